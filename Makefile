@@ -1,0 +1,63 @@
+# `make help` lists the targets. `make demo` and `make test` need only Go.
+
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+DIST ?= dist
+# Where `make install` puts the binary: Go's own bin folder, or PREFIX/bin.
+BINDIR ?= $(if $(PREFIX),$(PREFIX)/bin,$(or $(shell go env GOBIN),$(firstword $(subst :, ,$(shell go env GOPATH)))/bin))
+GOLANGCI_LINT ?= bin/golangci-lint
+BUILD_TAGS := ops,clients
+
+# Static binaries, no C compiler, and one build cache for every target.
+export CGO_ENABLED ?= 0
+GO_BUILD = go build -trimpath -ldflags '-s -w -X hiregate/internal/cli.version=$(VERSION)'
+
+.DEFAULT_GOAL := help
+
+.PHONY: help
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+.PHONY: demo
+demo: build ## Run the demo on a private PostgreSQL (flags go in ARGS)
+	@exec bin/hiregate demo $(ARGS)
+
+.PHONY: build
+build: ## Build bin/hiregate
+	$(GO_BUILD) -o bin/hiregate .
+
+.PHONY: install
+install: ## Install hiregate in Go's bin folder, or in PREFIX/bin
+	$(GO_BUILD) -o '$(DESTDIR)$(BINDIR)/hiregate' .
+
+.PHONY: dist
+dist: ## Build release archives for PLATFORMS, with checksums, in dist/
+	scripts/dist '$(DIST)' '$(or $(VERSION),devel)' '$(PLATFORMS)' $(GO_BUILD)
+
+.PHONY: test
+test: ## Run the Go tests on a private PostgreSQL
+	go test -trimpath $(TESTFLAGS) ./...
+
+.PHONY: test-ops
+test-ops: ## Test the built binary as real processes
+	go test -trimpath -tags ops -count=1 $(TESTFLAGS) ./internal/opstest/...
+
+.PHONY: vet
+vet: ## Run go vet, on tagged tests too
+	go vet -trimpath -tags $(BUILD_TAGS) ./...
+
+.PHONY: lint
+lint: $(GOLANGCI_LINT) ## Run golangci-lint, on tagged tests too
+	GOFLAGS="$$(go env GOFLAGS) -trimpath" $(GOLANGCI_LINT) run --build-tags $(BUILD_TAGS) ./...
+
+bin/golangci-lint: scripts/install-linter
+	scripts/install-linter $@
+
+.PHONY: generate
+generate: ## Regenerate the generated code
+	go generate ./...
+
+.PHONY: check-generated
+check-generated: ## Fail if generated code or go.mod is out of date
+	scripts/unchanged-by go generate ./...
+	go mod tidy -diff
