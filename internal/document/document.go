@@ -1,0 +1,172 @@
+// Package document turns the text of a GraphQL request into something that is safe to run: parsed,
+// measured, validated and priced once, so that a later request only has its variables checked.
+package document
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+	"github.com/vektah/gqlparser/v2/parser"
+
+	"hiregate/internal/fault"
+)
+
+// The codes of a document that is refused, as Apollo's servers spell them.
+const (
+	ParseFailed      fault.Code = "GRAPHQL_PARSE_FAILED"
+	ValidationFailed fault.Code = "GRAPHQL_VALIDATION_FAILED"
+	UnknownOperation fault.Code = "OPERATION_RESOLUTION_FAILURE"
+)
+
+// Limits bound the size of one operation.
+type Limits struct {
+	MaxTokens    int `name:"max-tokens" default:"15000" help:"Most tokens in a GraphQL document."`
+	MaxDepth     int `name:"max-depth" default:"20" help:"Deepest nesting of fields."`
+	MaxAliases   int `name:"max-aliases" default:"200" help:"Most aliases in an operation, with its fragments expanded."`
+	MaxExpansion int `name:"max-expansion" default:"10000" help:"Most fields, spreads and directives in a document, with its fragments expanded."`
+	MaxCost      int `name:"max-cost" default:"2000000" help:"Highest cost of an operation: 1 a value and 5 an object, with page sizes multiplied through."`
+	MaxBulk      int `name:"max-bulk" default:"500" help:"Most items in a list argument."`
+}
+
+// InvalidError lists what is wrong with a document's text, with the positions.
+type InvalidError struct {
+	Code     fault.Code
+	Problems gqlerror.List
+}
+
+func (e *InvalidError) Error() string {
+	lines := make([]string, len(e.Problems))
+	for i, problem := range e.Problems {
+		lines[i] = problem.Message
+		if len(problem.Locations) > 0 {
+			lines[i] = fmt.Sprintf("line %d: %s", problem.Locations[0].Line, problem.Message)
+		}
+	}
+	return strings.Join(lines, "; ")
+}
+
+// Document is a valid document. It is shared between requests and never changed.
+type Document struct {
+	Text       string
+	AST        *ast.QueryDocument
+	Operations []*Operation
+}
+
+// Operation is one operation of a Document.
+type Operation struct {
+	*ast.OperationDefinition
+	// RootFields counts how many times each root field runs, under whatever aliases.
+	RootFields map[string]int
+
+	compiler *Compiler
+	price    price
+}
+
+// Compiler checks documents against one schema and one set of limits.
+type Compiler struct {
+	schema *ast.Schema
+	limits Limits
+}
+
+// NewCompiler returns a compiler that is safe for concurrent use.
+func NewCompiler(schema *ast.Schema, limits Limits) *Compiler {
+	return &Compiler{schema: schema, limits: limits}
+}
+
+// Compile returns the document, an *InvalidError, or a fault that names the limit passed.
+func (c *Compiler) Compile(text string) (*Document, error) {
+	parsed, err := c.parse(text)
+	if err != nil {
+		return nil, err
+	}
+	// Validation walks a fragment again at every spread, so the size is bounded first.
+	if err := c.measure(parsed); err != nil {
+		return nil, err
+	}
+	if problems := validate(c.schema, parsed); len(problems) > 0 {
+		return nil, &InvalidError{Code: ValidationFailed, Problems: problems}
+	}
+	doc := &Document{Text: text, AST: parsed}
+	for _, definition := range parsed.Operations {
+		op := &Operation{OperationDefinition: definition, RootFields: map[string]int{}, compiler: c}
+		seen := map[string]bool{}
+		for field := range fieldsOf(definition.SelectionSet) {
+			if !seen[field.Alias] {
+				seen[field.Alias] = true
+				op.RootFields[field.Name]++
+			}
+		}
+		op.price = c.priceOf(definition.SelectionSet, nil)
+		doc.Operations = append(doc.Operations, op)
+	}
+	return doc, nil
+}
+
+func (c *Compiler) parse(text string) (*ast.QueryDocument, error) {
+	parsed, err := parser.ParseQueryWithTokenLimit(&ast.Source{Input: text}, c.limits.MaxTokens)
+	if err != nil {
+		problem, ok := errors.AsType[*gqlerror.Error](err)
+		if !ok {
+			problem = gqlerror.Wrap(err)
+		}
+		// The parser marks this error by nothing but its text.
+		if strings.HasPrefix(problem.Message, "exceeded token limit") {
+			return nil, tooComplex("max-tokens", "the document has more than %d tokens", c.limits.MaxTokens)
+		}
+		return nil, &InvalidError{Code: ParseFailed, Problems: gqlerror.List{problem}}
+	}
+	if len(parsed.Operations) == 0 {
+		return nil, &InvalidError{Code: ValidationFailed, Problems: gqlerror.List{{Message: "the document has no operation"}}}
+	}
+	return parsed, nil
+}
+
+// Operation picks the operation to run. The name may be empty if there is only one.
+func (d *Document) Operation(name string) (*Operation, error) {
+	if name == "" {
+		if len(d.Operations) > 1 {
+			return nil, fault.New(UnknownOperation, "the document has several operations: choose one with operationName")
+		}
+		return d.Operations[0], nil
+	}
+	for _, op := range d.Operations {
+		if op.Name == name {
+			return op, nil
+		}
+	}
+	return nil, fault.New(UnknownOperation, "the document has no operation named %.100q", name)
+}
+
+// fieldsOf yields the fields of a validated selection set, those of its fragments included.
+func fieldsOf(set ast.SelectionSet) func(yield func(*ast.Field) bool) {
+	return func(yield func(*ast.Field) bool) { eachField(set, yield) }
+}
+
+func eachField(set ast.SelectionSet, yield func(*ast.Field) bool) bool {
+	for _, selection := range set {
+		more := true
+		switch s := selection.(type) {
+		case *ast.Field:
+			more = yield(s)
+		case *ast.InlineFragment:
+			more = eachField(s.SelectionSet, yield)
+		case *ast.FragmentSpread:
+			more = eachField(s.Definition.SelectionSet, yield)
+		}
+		if !more {
+			return false
+		}
+	}
+	return true
+}
+
+func tooComplex(limit, format string, args ...any) *fault.Error {
+	return &fault.Error{
+		Code:    fault.QueryTooComplex,
+		Message: fmt.Sprintf(format, args...) + " (" + limit + ")",
+		Limit:   limit,
+	}
+}

@@ -1,0 +1,162 @@
+package document
+
+import (
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+)
+
+// maxRepeats bounds how often one response key is selected at one place in the reply. Validation
+// compares every pair of them, arguments included. A fragment that is spread twice counts once.
+const maxRepeats = 200
+
+// measurer walks a document that is not yet validated, with its fragments expanded. It stops at
+// the first limit passed, so its own work is bounded by MaxExpansion.
+type measurer struct {
+	limits    Limits
+	fragments map[string]*ast.FragmentDefinition
+	expanding map[string]bool
+	size      int
+	aliases   int
+}
+
+// place is a position in the reply, and the fields of the document that land there.
+type place struct {
+	fields   map[*ast.Field]bool
+	children map[string]*place
+}
+
+func (p *place) enter(field *ast.Field) *place {
+	child := p.children[field.Alias]
+	if child == nil {
+		if p.children == nil {
+			p.children = map[string]*place{}
+		}
+		child = &place{fields: map[*ast.Field]bool{}}
+		p.children[field.Alias] = child
+	}
+	child.fields[field] = true
+	return child
+}
+
+func (c *Compiler) measure(doc *ast.QueryDocument) error {
+	m := measurer{limits: c.limits, fragments: map[string]*ast.FragmentDefinition{}, expanding: map[string]bool{}}
+	for _, fragment := range doc.Fragments {
+		if m.fragments[fragment.Name] != nil {
+			return invalidAt(fragment.Position, "There can be only one fragment named %q.", fragment.Name)
+		}
+		m.fragments[fragment.Name] = fragment
+	}
+	for _, op := range doc.Operations {
+		if err := m.definition(op.SelectionSet, op.Directives); err != nil {
+			return err
+		}
+	}
+	// Validation also walks each fragment by itself, whether or not it is used.
+	for _, fragment := range doc.Fragments {
+		if err := m.definition(fragment.SelectionSet, fragment.Directives); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (m *measurer) definition(set ast.SelectionSet, directives ast.DirectiveList) error {
+	m.aliases = 0
+	if err := m.count(directives); err != nil {
+		return err
+	}
+	return m.selections(set, &place{}, 1)
+}
+
+func (m *measurer) count(directives ast.DirectiveList) error {
+	if m.size += 1 + len(directives); m.size > m.limits.MaxExpansion {
+		return tooComplex("max-expansion",
+			"with its fragments expanded, the document has more than %d fields, spreads and directives", m.limits.MaxExpansion)
+	}
+	return nil
+}
+
+func (m *measurer) selections(set ast.SelectionSet, at *place, depth int) error {
+	for _, selection := range set {
+		var err error
+		switch s := selection.(type) {
+		case *ast.Field:
+			err = m.field(s, at, depth)
+		case *ast.InlineFragment:
+			if err = m.count(s.Directives); err == nil {
+				err = m.selections(s.SelectionSet, at, depth)
+			}
+		case *ast.FragmentSpread:
+			err = m.spread(s, at, depth)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (m *measurer) field(field *ast.Field, at *place, depth int) error {
+	if err := m.count(field.Directives); err != nil {
+		return err
+	}
+	if depth > m.limits.MaxDepth {
+		return tooComplex("max-depth", "fields are nested more than %d deep", m.limits.MaxDepth)
+	}
+	if field.Alias != field.Name {
+		if m.aliases++; m.aliases > m.limits.MaxAliases {
+			return tooComplex("max-aliases", "the operation has more than %d aliases", m.limits.MaxAliases)
+		}
+	}
+	for _, argument := range field.Arguments {
+		if err := m.value(argument.Name, argument.Value); err != nil {
+			return err
+		}
+	}
+	here := at.enter(field)
+	if len(here.fields) > maxRepeats {
+		return tooComplex("max-repeats", "%.100q is selected more than %d times in one place", field.Alias, maxRepeats)
+	}
+	return m.selections(field.SelectionSet, here, depth+1)
+}
+
+func (m *measurer) spread(spread *ast.FragmentSpread, at *place, depth int) error {
+	if err := m.count(spread.Directives); err != nil {
+		return err
+	}
+	fragment := m.fragments[spread.Name]
+	if fragment == nil {
+		return invalidAt(spread.Position, "Unknown fragment %q.", spread.Name)
+	}
+	if m.expanding[spread.Name] {
+		return invalidAt(spread.Position, "Cannot spread fragment %q within itself.", spread.Name)
+	}
+	m.expanding[spread.Name] = true
+	defer delete(m.expanding, spread.Name)
+	return m.selections(fragment.SelectionSet, at, depth)
+}
+
+// value bounds the lists that are written in the text. Those in variables are bounded as they are coerced.
+func (m *measurer) value(argument string, value *ast.Value) error {
+	if value.Kind == ast.ListValue && len(value.Children) > m.limits.MaxBulk {
+		return m.limits.tooLong(argument)
+	}
+	// A large literal is walked again at every spread of its fragment, like any selection.
+	m.size += len(value.Children)
+	for _, child := range value.Children {
+		if err := m.value(argument, child.Value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l Limits) tooLong(field string) error {
+	err := tooComplex("max-bulk", "%s has more than %d items", field, l.MaxBulk)
+	err.Field = field
+	return err
+}
+
+func invalidAt(position *ast.Position, format string, args ...any) error {
+	return &InvalidError{Code: ValidationFailed, Problems: gqlerror.List{gqlerror.ErrorPosf(position, format, args...)}}
+}

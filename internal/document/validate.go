@@ -1,0 +1,63 @@
+package document
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+	"github.com/vektah/gqlparser/v2/validator/core"
+	"github.com/vektah/gqlparser/v2/validator/rules"
+)
+
+// maxProblems ends validation early. Each problem costs a search for suggestions, and nobody reads a thousand.
+const maxProblems = 20
+
+type enoughProblems struct{}
+
+var specRules = func() []core.Rule {
+	var all []core.Rule
+	for name, rule := range rules.NewDefaultRules().GetInner() {
+		all = append(all, core.Rule{Name: name, RuleFunc: rule})
+	}
+	slices.SortFunc(all, func(a, b core.Rule) int { return strings.Compare(a.Name, b.Name) })
+	return all
+}()
+
+// validate applies the specification's rules, and links the document to the schema.
+func validate(schema *ast.Schema, doc *ast.QueryDocument) (problems gqlerror.List) {
+	// The walker cannot be told to stop.
+	defer func() {
+		if r := recover(); r != nil && r != (enoughProblems{}) {
+			panic(r)
+		}
+	}()
+	events := &core.Events{}
+	for _, rule := range specRules {
+		rule.RuleFunc(events, func(options ...core.ErrorOption) {
+			problem := &gqlerror.Error{Rule: rule.Name}
+			for _, option := range options {
+				option(problem)
+			}
+			// A fragment is walked once by itself and once for each operation that uses it.
+			if slices.ContainsFunc(problems, func(p *gqlerror.Error) bool {
+				return p.Message == problem.Message && slices.Equal(p.Locations, problem.Locations)
+			}) {
+				return
+			}
+			if problems = append(problems, problem); len(problems) == maxProblems {
+				panic(enoughProblems{})
+			}
+		})
+	}
+	var deferrable []*ast.DirectiveList
+	events.OnInlineFragment(func(_ *core.Walker, f *ast.InlineFragment) { deferrable = append(deferrable, &f.Directives) })
+	events.OnFragmentSpread(func(_ *core.Walker, f *ast.FragmentSpread) { deferrable = append(deferrable, &f.Directives) })
+	core.Walk(schema, doc, events)
+
+	// A reply is sent whole, as the specification allows. gqlgen would leave deferred fields out of it.
+	for _, directives := range deferrable {
+		*directives = slices.DeleteFunc(*directives, func(d *ast.Directive) bool { return d.Name == "defer" })
+	}
+	return problems
+}

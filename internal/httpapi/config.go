@@ -1,0 +1,100 @@
+package httpapi
+
+import (
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"hiregate/internal/document"
+	"hiregate/internal/limits"
+	"hiregate/internal/persisted"
+)
+
+// Config is every setting of the endpoint. A refusal names its limit by the flag's name.
+type Config struct {
+	persisted.Config `embed:"" group:"Persisted queries"`
+	document.Limits  `embed:"" group:"Limits"`
+	Rates            `embed:"" group:"Rates (COUNT/s, COUNT/m, COUNT/h or off)"`
+
+	CORSOrigins    []string      `name:"cors-origins" placeholder:"ORIGIN" help:"Origins whose pages may call the API, such as https://app.example.com or https://*.example.com."`
+	TrustedProxies []string      `name:"trusted-proxies" placeholder:"CIDR" help:"Addresses or ranges of the proxies whose X-Forwarded-For is believed."`
+	Introspection  bool          `name:"introspection" default:"true" negatable:"" help:"Answer introspection queries, which the playground needs."`
+	GuestCacheTime time.Duration `name:"guest-cache-time" default:"0s" help:"How long a shared cache may keep a guest's reply to a GET."`
+
+	MaxBodyBytes     int           `name:"max-body-bytes" group:"Limits" default:"1048576" help:"Largest request body, query string or socket message."`
+	MaxBatch         int           `name:"max-batch" group:"Limits" default:"25" help:"Most operations in one batched request."`
+	RequestTimeout   time.Duration `name:"request-timeout" group:"Limits" default:"30s" help:"Longest time for a request, or for one event of a subscription."`
+	MaxSockets       int           `name:"max-sockets" group:"Limits" default:"100" help:"Most open sockets for one user, or for the guests at one address."`
+	MaxSubscriptions int           `name:"max-subscriptions" group:"Limits" default:"200" help:"Most operations running on one user's sockets."`
+	SocketTimeout    time.Duration `name:"socket-timeout" group:"Limits" default:"10s" help:"Longest wait for a socket to send connection_init, take a message or answer a ping."`
+	SocketRecheck    time.Duration `name:"socket-recheck" group:"Limits" default:"30s" help:"How often an idle socket is pinged and has its token checked."`
+}
+
+// Rates are how often a caller may ask. The zero value turns them all off.
+type Rates struct {
+	RequestRate     limits.Rate `name:"request-rate" default:"3000/m" help:"Operations for one user, or for the guests at one address. A costly operation counts as several."`
+	SignInRate      limits.Rate `name:"sign-in-rate" default:"20/m" help:"signIn for one address; changePassword, deleteAccount and acceptInvitation for one user."`
+	SignUpRate      limits.Rate `name:"sign-up-rate" default:"30/h" help:"signUp for one address."`
+	InquiryRate     limits.Rate `name:"inquiry-rate" default:"30/h" help:"createInquiry for one address."`
+	AuthFailureRate limits.Rate `name:"auth-failure-rate" default:"120/m" help:"Requests with a bad token from one address."`
+}
+
+// DefaultConfig returns the defaults that the flags have.
+func DefaultConfig() Config {
+	var cfg Config
+	if err := kong.ApplyDefaults(&cfg); err != nil {
+		panic(err) // a tag above is malformed
+	}
+	return cfg
+}
+
+// ForDemo loosens the tight rates that are still at their defaults: in a demo, one person at one
+// address signs in as every persona in turn.
+func (c Config) ForDemo() Config {
+	defaults, relaxed := DefaultConfig(), limits.Rate{Count: 600, Per: time.Minute}
+	relax := func(rate *limits.Rate, standard limits.Rate) {
+		if *rate == standard {
+			*rate = relaxed
+		}
+	}
+	relax(&c.SignInRate, defaults.SignInRate)
+	relax(&c.SignUpRate, defaults.SignUpRate)
+	relax(&c.InquiryRate, defaults.InquiryRate)
+	relax(&c.AuthFailureRate, defaults.AuthFailureRate)
+	return c
+}
+
+func (c Config) check() error {
+	for _, setting := range []struct {
+		flag  string
+		value int64
+	}{
+		{"max-tokens", int64(c.MaxTokens)},
+		{"max-depth", int64(c.MaxDepth)},
+		{"max-aliases", int64(c.MaxAliases)},
+		{"max-expansion", int64(c.MaxExpansion)},
+		{"max-cost", int64(c.MaxCost)},
+		{"max-bulk", int64(c.MaxBulk)},
+		{"max-body-bytes", int64(c.MaxBodyBytes)},
+		{"max-batch", int64(c.MaxBatch)},
+		{"max-sockets", int64(c.MaxSockets)},
+		{"max-subscriptions", int64(c.MaxSubscriptions)},
+		{"request-timeout", int64(c.RequestTimeout)},
+		{"socket-timeout", int64(c.SocketTimeout)},
+		{"socket-recheck", int64(c.SocketRecheck)},
+	} {
+		if setting.value <= 0 {
+			return fmt.Errorf("--%s must be above zero", setting.flag)
+		}
+	}
+	for _, origin := range c.CORSOrigins {
+		u, err := url.Parse(strings.Replace(origin, "*", "x", 1))
+		if origin != "*" && (err != nil || u.Scheme == "" || u.Host == "" || u.Path != "" || u.RawQuery != "") {
+			return fmt.Errorf("--cors-origins: %q is not an origin: write a scheme and a host with no path, as in https://app.example.com", origin)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,208 @@
+package httpapi
+
+import (
+	"context"
+	"encoding/binary"
+	"encoding/hex"
+	"hash/maphash"
+	"math/rand/v2"
+	"net/http"
+	"strings"
+	"sync/atomic"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"hiregate/authz"
+	"hiregate/internal/document"
+	"hiregate/internal/fault"
+	"hiregate/internal/limits"
+)
+
+const (
+	employerHeader = "X-Employer-Id"
+	// costPerRequest is how much of an operation's cost counts as one more request.
+	costPerRequest = 20_000
+	knownTokens    = 100_000
+)
+
+// Credentials are what a request says about who is asking.
+type Credentials struct{ Token, EmployerID, TraceID string }
+
+// caller is the sender of a request, or the other end of a socket.
+type caller struct {
+	token, employerID string
+	// malformed is set when credentials were sent but could not be read. Such a caller is no guest.
+	malformed error
+	address   string
+}
+
+func (h *Handler) callerOf(r *http.Request) caller {
+	c := caller{address: h.proxies.ClientAddress(r)}
+	c.read(r.Header["Authorization"], r.Header[employerHeader])
+	return c
+}
+
+func (c *caller) read(authorization, employer []string) {
+	if len(employer) > 0 {
+		// Ignoring a blank or repeated value would show more than the client asked to be confined to.
+		if c.employerID = strings.TrimSpace(employer[0]); c.employerID == "" || len(employer) > 1 {
+			c.malformed = fault.Input(employerHeader, "must be the id of one employer, or be left out")
+		}
+	}
+	if len(authorization) > 0 {
+		scheme, token, _ := strings.Cut(strings.TrimSpace(authorization[0]), " ")
+		c.token = strings.TrimSpace(token)
+		if !strings.EqualFold(scheme, "Bearer") || c.token == "" || len(authorization) > 1 {
+			c.malformed = fault.New(fault.Unauthenticated, `Authorization must be "Bearer TOKEN"; a guest leaves it out`)
+		}
+	}
+}
+
+// visit is the state of one operation, or of one event of a subscription.
+type visit struct {
+	credentials Credentials
+	address     string
+	userID      string
+	operation   string
+	logged      atomic.Int32
+}
+
+type visitKey struct{}
+
+func visitFrom(ctx context.Context) *visit {
+	if v, ok := ctx.Value(visitKey{}).(*visit); ok {
+		return v
+	}
+	return &visit{credentials: Credentials{TraceID: newTraceID()}}
+}
+
+// CredentialsFrom returns the credentials of the operation that ctx belongs to.
+func CredentialsFrom(ctx context.Context) Credentials { return visitFrom(ctx).credentials }
+
+func (v *visit) key() string {
+	if v.userID != "" {
+		return v.userID
+	}
+	return v.address
+}
+
+func newTraceID() string {
+	var id [16]byte
+	binary.BigEndian.PutUint64(id[:], rand.Uint64())  //nolint:gosec // an id for logs, not a secret
+	binary.BigEndian.PutUint64(id[8:], rand.Uint64()) //nolint:gosec // likewise
+	return hex.EncodeToString(id[:])
+}
+
+// gate authenticates callers and holds them to their rates.
+type gate struct {
+	rates        Rates
+	authenticate func(context.Context, Credentials) (*authz.Viewer, error)
+	requests     *limits.Limiter
+	failures     *limits.Limiter
+	fields       map[string]fieldRate
+
+	// known maps the hashes of tokens that worked lately to their users. It never authenticates.
+	// It spares the database a user who is over their rate, and spares a good token the refusals
+	// that someone else at its address has earned.
+	known *lru.Cache[uint64, string]
+	seed  maphash.Seed
+}
+
+// fieldRate is a tight rate on a root field. Those open to guests count by address even for a user,
+// or each account would be a fresh allowance.
+type fieldRate struct {
+	*limits.Limiter
+	byAddress bool
+}
+
+func newGate(rates Rates, authenticate func(context.Context, Credentials) (*authz.Viewer, error)) *gate {
+	known, _ := lru.New[uint64, string](knownTokens) // fails only on a size below 1
+	secrets := limits.NewLimiter("sign-in-rate", rates.SignInRate)
+	return &gate{
+		rates:        rates,
+		authenticate: authenticate,
+		requests:     limits.NewLimiter("request-rate", rates.RequestRate),
+		failures:     limits.NewLimiter("auth-failure-rate", rates.AuthFailureRate),
+		fields: map[string]fieldRate{
+			"signIn":           {secrets, true},
+			"changePassword":   {secrets, false},
+			"deleteAccount":    {secrets, false},
+			"acceptInvitation": {secrets, false},
+			"signUp":           {limits.NewLimiter("sign-up-rate", rates.SignUpRate), true},
+			"createInquiry":    {limits.NewLimiter("inquiry-rate", rates.InquiryRate), true},
+		},
+		known: known,
+		seed:  maphash.MakeSeed(),
+	}
+}
+
+// identify returns ctx with a fresh viewer, and counts against no rate. The context is usable after an error.
+func (g *gate) identify(ctx context.Context, c caller) (context.Context, error) {
+	v := &visit{credentials: Credentials{Token: c.token, EmployerID: c.employerID, TraceID: newTraceID()}, address: c.address}
+	ctx = context.WithValue(ctx, visitKey{}, v)
+	if c.malformed != nil {
+		return ctx, c.malformed
+	}
+	viewer, err := g.authenticate(ctx, v.credentials)
+	if err != nil {
+		return ctx, err
+	}
+	v.userID = viewer.UserID
+	return authz.WithViewer(ctx, viewer), nil
+}
+
+// admit is identify for something that the caller asked for: it counts as one request.
+func (g *gate) admit(ctx context.Context, c caller) (context.Context, error) {
+	token := maphash.String(g.seed, c.token)
+	key, known := c.address, c.token == ""
+	if !known {
+		key, known = g.known.Get(token)
+	}
+	var err error
+	if known {
+		err = g.requests.Take(key, 1)
+	} else {
+		err = g.failures.Check(c.address)
+	}
+	if err != nil {
+		return ctx, err
+	}
+
+	ctx, err = g.identify(ctx, c)
+	switch {
+	case err == nil && !known:
+		key = visitFrom(ctx).key()
+		g.known.Add(token, key)
+		err = g.requests.Take(key, 1)
+	case fault.Is(err, fault.Unauthenticated):
+		g.known.Remove(token)
+		_ = g.failures.Take(c.address, 1) // the next attempt is the one refused
+	case err != nil && !known && callersFault(err):
+		_ = g.failures.Take(c.address, 1)
+	}
+	return ctx, err
+}
+
+func callersFault(err error) bool {
+	code := fault.From(err).Code
+	return code != fault.Internal && code != fault.Unavailable && code != fault.Timeout
+}
+
+// charge counts what an admitted operation uses beyond its one request.
+func (g *gate) charge(v *visit, op *document.Operation, cost int) error {
+	for name, times := range op.RootFields {
+		rate, tight := g.fields[name]
+		if !tight {
+			continue
+		}
+		key := v.key()
+		if rate.byAddress {
+			key = v.address
+		}
+		if err := rate.Take(key, times); err != nil {
+			return err
+		}
+	}
+	// Capped, so that an operation within the cost limit can always run in the end.
+	return g.requests.Take(v.key(), min(cost/costPerRequest, g.rates.RequestRate.Count/2))
+}

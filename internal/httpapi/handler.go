@@ -1,0 +1,121 @@
+// Package httpapi serves GraphQL over HTTP and over graphql-transport-ws. Both transports pass every
+// operation through the same guards: authentication, rates, the safelist and the size limits.
+package httpapi
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"strings"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/rs/cors"
+
+	"hiregate/authz"
+	"hiregate/internal/document"
+	"hiregate/internal/limits"
+	"hiregate/internal/persisted"
+)
+
+// Backend is what the endpoint serves.
+type Backend struct {
+	Schema graphql.ExecutableSchema
+	// Authenticate is called afresh for each operation and each subscription event. An empty token gives a guest.
+	Authenticate func(ctx context.Context, c Credentials) (*authz.Viewer, error)
+	// Extensions intercept operations, responses and fields. A subscription runs as one operation
+	// that opens its source, and then as one for each event: see package stream.
+	Extensions []graphql.HandlerExtension
+	// Bundles are built-in persisted queries, loaded beside those from files.
+	Bundles [][]byte
+	Log     *slog.Logger
+}
+
+// Handler serves /graphql.
+type Handler struct {
+	cfg     Config
+	log     *slog.Logger
+	gate    *gate
+	catalog *persisted.Catalog
+	engine  *engine
+	proxies limits.Proxies
+	cors    *cors.Cors
+	sockets *sockets
+}
+
+// New checks the settings and loads the bundles.
+func New(cfg Config, b Backend) (*Handler, error) {
+	if err := cfg.check(); err != nil {
+		return nil, err
+	}
+	proxies, err := limits.ParseProxies(cfg.TrustedProxies)
+	if err != nil {
+		return nil, fmt.Errorf("--trusted-proxies: %w", err)
+	}
+	h := &Handler{cfg: cfg, log: b.Log, proxies: proxies, gate: newGate(cfg.Rates, b.Authenticate), sockets: newSockets(cfg)}
+	if h.log == nil {
+		h.log = slog.Default()
+	}
+	h.catalog, err = persisted.NewCatalog(cfg.Config, document.NewCompiler(b.Schema.Schema(), cfg.Limits), b.Bundles, h.log)
+	if err != nil {
+		return nil, err
+	}
+	if h.engine, err = newEngine(b, h.presentFieldError); err != nil {
+		return nil, err
+	}
+	// rs/cors reads an empty list as "every origin".
+	if len(cfg.CORSOrigins) > 0 {
+		h.cors = cors.New(cors.Options{
+			AllowedOrigins: cfg.CORSOrigins,
+			AllowedMethods: []string{http.MethodGet, http.MethodPost},
+			AllowedHeaders: []string{
+				"Accept", "Authorization", "Content-Type", "Content-Disposition", employerHeader, "Traceparent", "Tracestate",
+				"Apollographql-Client-Name", "Apollographql-Client-Version", "Apollo-Require-Preflight",
+			},
+			ExposedHeaders: []string{"Retry-After", "Content-Disposition"},
+			MaxAge:         7200,
+		})
+	}
+	return h, nil
+}
+
+func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	switch {
+	case r.Method == http.MethodGet && strings.EqualFold(r.Header.Get("Upgrade"), "websocket"):
+		h.serveSocket(w, r)
+	case h.cors != nil:
+		h.cors.ServeHTTP(w, r, h.serveRequest)
+	default:
+		h.serveRequest(w, r)
+	}
+}
+
+// Close ends the open sockets and waits for them. http.Server.Shutdown does neither.
+func (h *Handler) Close() { h.sockets.closeAll() }
+
+// Guard puts another route behind the endpoint's CORS rules, authentication, request rate and
+// request timeout. next finds the viewer with authz.ViewerFrom.
+func (h *Handler) Guard(next http.Handler) http.Handler {
+	guarded := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		ctx, cancel := context.WithTimeout(r.Context(), h.cfg.RequestTimeout)
+		defer cancel()
+		ctx, err := h.gate.admit(ctx, h.callerOf(r))
+		if err != nil {
+			h.WriteError(w, r.WithContext(ctx), err)
+			return
+		}
+		next.ServeHTTP(w, r.WithContext(ctx))
+	})
+	if h.cors == nil {
+		return guarded
+	}
+	return h.cors.Handler(guarded)
+}
+
+// WriteError answers a request on another route with the status and the body that err has here.
+func (h *Handler) WriteError(w http.ResponseWriter, r *http.Request, err error) {
+	h.write(w, r, graphqlResponseJSON, h.refuse(r.Context(), err))
+}
+
+// RateKey names whom a guarded request counts against in a limits.Limiter: the user, or a guest's address.
+func RateKey(ctx context.Context) string { return visitFrom(ctx).key() }

@@ -1,0 +1,177 @@
+package httpapi
+
+import (
+	"bytes"
+	"context"
+	"errors"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"hiregate/internal/fault"
+	"hiregate/internal/stream"
+)
+
+// socketOperation is a query, mutation or subscription that is running on a socket.
+type socketOperation struct {
+	socket  *socket
+	id      string
+	cancel  context.CancelFunc
+	release func()
+}
+
+func (s *socket) start(key string, m message) {
+	var req request
+	if err := decodeJSON("the payload", m.Payload, &req); err != nil {
+		s.close(closeBadMessage, err.Error())
+		return
+	}
+	if m.ID == "" || len(m.ID) > maxOperationID {
+		s.close(closeBadMessage, "subscribe needs a short id")
+		return
+	}
+	s.mu.Lock()
+	duplicate := s.running[m.ID] != nil
+	s.mu.Unlock()
+	if duplicate {
+		s.close(closeDuplicateID, "Subscriber for "+m.ID+" already exists")
+		return
+	}
+	release, err := s.h.sockets.operations.Acquire(key)
+	if err != nil {
+		s.sendErrors(m.ID, s.h.refuse(s.ctx, err).errors)
+		return
+	}
+	ctx, cancel := context.WithCancel(s.ctx)
+	op := &socketOperation{socket: s, id: m.ID, cancel: cancel, release: release}
+	s.mu.Lock()
+	s.running[op.id] = op
+	s.mu.Unlock()
+	s.workers.Go(func() {
+		defer cancel()
+		errs := op.run(ctx, &req)
+		// The id and the quota are free before the client hears that they are.
+		switch {
+		case !op.forget():
+		case len(errs) > 0:
+			s.sendErrors(op.id, errs)
+		default:
+			s.send("complete", op.id, nil)
+		}
+	})
+}
+
+func (s *socket) stop(id string) {
+	s.mu.Lock()
+	op := s.running[id]
+	s.mu.Unlock()
+	if op != nil {
+		op.forget()
+		op.cancel()
+	}
+}
+
+func (s *socket) sendErrors(id string, errs gqlerror.List) {
+	s.send("error", id, func(out *bytes.Buffer) { encodeJSON(out, errs) })
+}
+
+// forget reports whether the client was still waiting for the operation.
+func (op *socketOperation) forget() bool {
+	op.release()
+	s := op.socket
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.running[op.id] != op {
+		return false
+	}
+	delete(s.running, op.id)
+	return true
+}
+
+// run returns the errors that ended the operation, if any did.
+func (op *socketOperation) run(ctx context.Context, req *request) (errs gqlerror.List) {
+	s, h := op.socket, op.socket.h
+	defer func() {
+		if value := recover(); value != nil {
+			errs = h.refuse(ctx, recovered(ctx, value)).errors
+		}
+	}()
+	first, cancel := context.WithTimeout(ctx, h.cfg.RequestTimeout)
+	defer cancel()
+	first, p, err := h.prepare(first, s.caller, req, true)
+	if err != nil {
+		return op.refuse(first, err)
+	}
+	if p.op.Operation != ast.Subscription {
+		result := h.execute(first, p)
+		if result.data == nil {
+			return result.errors
+		}
+		op.next(ctx, result)
+		return nil
+	}
+
+	var subscription stream.Subscription
+	defer subscription.Close()
+	if response := h.engine.run(subscription.Attach(first), p); response != nil && len(response.Errors) > 0 {
+		return response.Errors
+	}
+	if !subscription.Opened() {
+		return op.refuse(first, errors.Join(first.Err(), errors.New("the subscription opened no source")))
+	}
+	cancel()
+	for {
+		if err := subscription.Wait(ctx); err != nil {
+			return op.refuse(ctx, err)
+		}
+		response, errs := op.loadEvent(subscription.Attach(ctx), p)
+		if len(errs) > 0 {
+			return errs
+		}
+		if response != nil {
+			op.next(ctx, reply{data: response.Data, errors: response.Errors})
+		}
+	}
+}
+
+// loadEvent runs the operation for one event, as the viewer is now. An event that cannot be loaded
+// ends the subscription, so that the client knows of the gap.
+func (op *socketOperation) loadEvent(ctx context.Context, p prepared) (*graphql.Response, gqlerror.List) {
+	h := op.socket.h
+	select {
+	case h.sockets.events <- struct{}{}:
+		defer func() { <-h.sockets.events }()
+	case <-ctx.Done():
+		return nil, op.refuse(ctx, ctx.Err())
+	}
+	ctx, cancel := context.WithTimeout(ctx, h.cfg.RequestTimeout)
+	defer cancel()
+	ctx, err := h.gate.identify(ctx, op.socket.caller)
+	if err != nil {
+		return nil, op.refuse(ctx, err)
+	}
+	response := h.engine.run(ctx, p)
+	switch {
+	case response == nil && ctx.Err() != nil:
+		return nil, op.refuse(ctx, ctx.Err())
+	case response != nil && response.Data == nil:
+		return nil, response.Errors
+	default:
+		return response, nil
+	}
+}
+
+// refuse ends the operation, or the whole socket if it is the token that has ended.
+func (op *socketOperation) refuse(ctx context.Context, err error) gqlerror.List {
+	if fault.Is(err, fault.Unauthenticated) {
+		op.socket.closeFor(ctx, err)
+	}
+	return op.socket.h.refuse(ctx, err).errors
+}
+
+func (op *socketOperation) next(ctx context.Context, result reply) {
+	if ctx.Err() == nil {
+		op.socket.send("next", op.id, result.encode)
+	}
+}
