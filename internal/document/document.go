@@ -26,7 +26,7 @@ type Limits struct {
 	MaxTokens    int `name:"max-tokens" default:"15000" help:"Most tokens in a GraphQL document."`
 	MaxDepth     int `name:"max-depth" default:"20" help:"Deepest nesting of fields."`
 	MaxAliases   int `name:"max-aliases" default:"200" help:"Most aliases in an operation, with its fragments expanded."`
-	MaxExpansion int `name:"max-expansion" default:"10000" help:"Most fields, spreads and directives in a document, with its fragments expanded."`
+	MaxExpansion int `name:"max-expansion" default:"10000" help:"Most fields, spreads, directives and arguments in a document, with its fragments expanded."`
 	MaxCost      int `name:"max-cost" default:"2000000" help:"Highest cost of an operation: 1 a value and 5 an object, with page sizes multiplied through."`
 	MaxBulk      int `name:"max-bulk" default:"500" help:"Most items in a list argument."`
 }

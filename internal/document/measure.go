@@ -5,37 +5,46 @@ import (
 	"github.com/vektah/gqlparser/v2/gqlerror"
 )
 
-// maxRepeats bounds how often one response key is selected at one place in the reply. Validation
-// compares every pair of them, arguments included. A fragment that is spread twice counts once.
-const maxRepeats = 200
+// comparisonsPerSelection scales MaxExpansion into a bound on validation's one quadratic step: it
+// compares every two selections that land at the same place in the reply, again for each enclosing set.
+const comparisonsPerSelection = 30
 
 // measurer walks a document that is not yet validated, with its fragments expanded. It stops at
 // the first limit passed, so its own work is bounded by MaxExpansion.
 type measurer struct {
-	limits    Limits
-	fragments map[string]*ast.FragmentDefinition
-	expanding map[string]bool
-	size      int
-	aliases   int
+	limits      Limits
+	fragments   map[string]*ast.FragmentDefinition
+	expanding   map[string]bool
+	size        int
+	aliases     int
+	nesting     int
+	comparisons int
 }
 
-// place is a position in the reply, and the fields of the document that land there.
+// place is a position in the reply, and the selections of the document that land there.
 type place struct {
-	fields   map[*ast.Field]bool
-	children map[string]*place
+	selections map[ast.Selection]bool
+	children   map[string]*place
 }
 
-func (p *place) enter(field *ast.Field) *place {
-	child := p.children[field.Alias]
+// enter records that a selection of the given size lands at one of parent's children.
+func (m *measurer) enter(parent *place, key string, selection ast.Selection, size int) (*place, error) {
+	child := parent.children[key]
 	if child == nil {
-		if p.children == nil {
-			p.children = map[string]*place{}
+		if parent.children == nil {
+			parent.children = map[string]*place{}
 		}
-		child = &place{fields: map[*ast.Field]bool{}}
-		p.children[field.Alias] = child
+		child = &place{selections: map[ast.Selection]bool{}}
+		parent.children[key] = child
 	}
-	child.fields[field] = true
-	return child
+	if !child.selections[selection] {
+		m.comparisons += len(child.selections) * size * m.nesting
+		child.selections[selection] = true
+	}
+	if m.comparisons > comparisonsPerSelection*m.limits.MaxExpansion {
+		return nil, tooComplex("max-expansion", "the document selects the same fields too many times over")
+	}
+	return child, nil
 }
 
 func (c *Compiler) measure(doc *ast.QueryDocument) error {
@@ -69,14 +78,21 @@ func (m *measurer) definition(set ast.SelectionSet, directives ast.DirectiveList
 }
 
 func (m *measurer) count(directives ast.DirectiveList) error {
+	for _, directive := range directives {
+		if err := m.arguments(directive.Arguments); err != nil {
+			return err
+		}
+	}
 	if m.size += 1 + len(directives); m.size > m.limits.MaxExpansion {
 		return tooComplex("max-expansion",
-			"with its fragments expanded, the document has more than %d fields, spreads and directives", m.limits.MaxExpansion)
+			"with its fragments expanded, the document has more than %d fields, spreads, directives and arguments", m.limits.MaxExpansion)
 	}
 	return nil
 }
 
 func (m *measurer) selections(set ast.SelectionSet, at *place, depth int) error {
+	m.nesting++
+	defer func() { m.nesting-- }()
 	for _, selection := range set {
 		var err error
 		switch s := selection.(type) {
@@ -108,14 +124,13 @@ func (m *measurer) field(field *ast.Field, at *place, depth int) error {
 			return tooComplex("max-aliases", "the operation has more than %d aliases", m.limits.MaxAliases)
 		}
 	}
-	for _, argument := range field.Arguments {
-		if err := m.value(argument.Name, argument.Value); err != nil {
-			return err
-		}
+	before := m.size
+	if err := m.arguments(field.Arguments); err != nil {
+		return err
 	}
-	here := at.enter(field)
-	if len(here.fields) > maxRepeats {
-		return tooComplex("max-repeats", "%.100q is selected more than %d times in one place", field.Alias, maxRepeats)
+	here, err := m.enter(at, field.Alias, field, 1+m.size-before)
+	if err != nil {
+		return err
 	}
 	return m.selections(field.SelectionSet, here, depth+1)
 }
@@ -131,9 +146,23 @@ func (m *measurer) spread(spread *ast.FragmentSpread, at *place, depth int) erro
 	if m.expanding[spread.Name] {
 		return invalidAt(spread.Position, "Cannot spread fragment %q within itself.", spread.Name)
 	}
+	// Fragments that are spread side by side are compared in pairs too.
+	if _, err := m.enter(at, "...", spread, 1); err != nil {
+		return err
+	}
 	m.expanding[spread.Name] = true
 	defer delete(m.expanding, spread.Name)
 	return m.selections(fragment.SelectionSet, at, depth)
+}
+
+func (m *measurer) arguments(arguments ast.ArgumentList) error {
+	m.size += len(arguments)
+	for _, argument := range arguments {
+		if err := m.value(argument.Name, argument.Value); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // value bounds the lists that are written in the text. Those in variables are bounded as they are coerced.

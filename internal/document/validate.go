@@ -1,6 +1,7 @@
 package document
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -39,6 +40,7 @@ func validate(schema *ast.Schema, doc *ast.QueryDocument) (problems gqlerror.Lis
 			for _, option := range options {
 				option(problem)
 			}
+			problem.Message = fmt.Sprintf("%.500s", problem.Message) // it may quote a huge literal
 			// A fragment is walked once by itself and once for each operation that uses it.
 			if slices.ContainsFunc(problems, func(p *gqlerror.Error) bool {
 				return p.Message == problem.Message && slices.Equal(p.Locations, problem.Locations)
