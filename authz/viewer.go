@@ -41,8 +41,6 @@ func Roles() []Role { return slices.Clone(allRoles) }
 // PerTenant reports whether the role is held at one tenant only.
 func (r Role) PerTenant() bool { return slices.Contains(tenantRoles, r) }
 
-func (r Role) operatesPlatform() bool { return r == PlatformAdmin || r == PlatformOps || r == System }
-
 // Membership is a role held at one tenant.
 type Membership struct {
 	Tenant string
@@ -121,16 +119,6 @@ func (v *Viewer) Roles() []Role {
 	return slices.DeleteFunc(Roles(), func(r Role) bool { return !v.Holds(r) })
 }
 
-// tenants lists where the viewer holds one of the roles.
-func (v *Viewer) tenants(roles []Role, verifiedOnly bool) []string {
-	var ids []string
-	for _, m := range v.Memberships {
-		if slices.Contains(roles, m.Role) && (m.Verified || !verifiedOnly) {
-			ids = append(ids, m.Tenant)
-		}
-	}
-	return ids
-}
 
 type viewerKey struct{}
 

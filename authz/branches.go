@@ -1,0 +1,85 @@
+package authz
+
+import (
+	"slices"
+	"unicode/utf8"
+)
+
+// maxBranches bounds the size of a statement, for someone who is a member of very many tenants.
+const maxBranches = 12
+
+// Branches splits a specialized condition into alternatives that an index can each serve in order: one for
+// each tenant, and one for the viewer's own rows. Under OR, PostgreSQL would instead sort every match to find
+// the first page. Where an alternative covers other people's rows too, one ordered scan is best, and e comes back whole.
+func (v *View) Branches(e Expr) []Expr {
+	type key struct{ Expr }
+	if known, ok := v.shape.known.Load(key{e}); ok {
+		return known.([]Expr)
+	}
+	var branches []Expr
+	for _, way := range alternatives(e) {
+		branches = append(branches, perTenant(way)...)
+	}
+	if len(branches) > maxBranches || slices.ContainsFunc(branches, func(b Expr) bool { return !narrow(b, true) }) {
+		branches = []Expr{e}
+	}
+	v.shape.known.Store(key{e}, branches)
+	return branches
+}
+
+// alternatives multiplies e out into conditions of which one must hold.
+func alternatives(e Expr) []Expr {
+	j, ok := e.(*junction)
+	if !ok {
+		return []Expr{e}
+	}
+	var ways []Expr
+	if j.any {
+		for _, term := range j.terms {
+			ways = append(ways, alternatives(term)...)
+		}
+		return ways
+	}
+	ways = []Expr{Always}
+	for _, term := range j.terms {
+		var longer []Expr
+		for _, last := range alternatives(term) {
+			for _, way := range ways {
+				longer = append(longer, and(way, last))
+			}
+		}
+		if ways = longer; len(ways) > maxBranches {
+			return []Expr{e}
+		}
+	}
+	return ways
+}
+
+func perTenant(e Expr) []Expr {
+	for _, term := range termsOf(e, false) {
+		if m, ok := term.(memberAt); ok && utf8.RuneCountInString(m.memberships) > 1 {
+			var ways []Expr
+			for _, seat := range m.memberships {
+				ways = append(ways, and(e, memberAt{m.tenant, string(seat)}))
+			}
+			return ways
+		}
+	}
+	return []Expr{e}
+}
+
+// narrow reports whether e ties the row, or with throughRelations a related one, to an id of the viewer's.
+func narrow(e Expr, throughRelations bool) bool {
+	return slices.ContainsFunc(termsOf(e, false), func(term Expr) bool {
+		switch term := term.(type) {
+		case memberAt:
+			return true
+		case comparison:
+			_, ofViewer := term.right.(attribute)
+			return ofViewer
+		case related:
+			return throughRelations && narrow(term.where, true)
+		}
+		return false
+	})
+}

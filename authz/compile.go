@@ -1,0 +1,181 @@
+package authz
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/parser"
+)
+
+const (
+	// nodeInterface declares the fields that every stored type has.
+	nodeInterface = "Node"
+	// viewerType is the object whose fields give viewer.user and viewer.candidate their types.
+	viewerType = "Viewer"
+	// shapesKept bounds the cache of specialized rules. Viewers with the same roles share an entry.
+	shapesKept = 512
+)
+
+var accessDirectives = []string{"rls", "move", "tenantScoped", "controlledByParent", "maskedAs"}
+
+type compiler struct {
+	doc    *ast.SchemaDocument
+	policy *Policy
+	// home is the file that declares @rls. It is the only one that may use it.
+	home *ast.Source
+	// tenant is the type that is scoped by its own id.
+	tenant *Type
+	ids    map[attribute]*Type
+	errs   []error
+}
+
+// Compile reads the policy from a schema's files. Each error names its file, line, type and rule.
+func Compile(sources ...*ast.Source) (*Policy, error) {
+	doc, err := parser.ParseSchemas(sources...)
+	if err != nil {
+		return nil, err
+	}
+	rls, node := doc.Directives.ForName("rls"), doc.Definitions.ForName(nodeInterface)
+	if rls == nil || node == nil {
+		return nil, errors.New("the schema must declare the directive @rls and the interface Node")
+	}
+	shapes, err := lru.New[string, *shape](shapesKept)
+	if err != nil {
+		return nil, err
+	}
+	c := &compiler{doc: doc, home: rls.Position.Src, policy: &Policy{byName: map[string]*Type{}, shapes: shapes}}
+
+	// Each step may rely on those before it having found nothing wrong.
+	steps := []func(){
+		c.declareTypes,
+		c.eachType(func(t *Type) { c.declareFields(t, node) }),
+		c.eachType(c.declareInverses),
+		c.orderMasters,
+		c.eachType(c.declareCopies),
+		c.compileRules,
+		c.checkCycles,
+	}
+	for _, step := range steps {
+		if step(); len(c.errs) > 0 {
+			return nil, errors.Join(c.errs...)
+		}
+	}
+	return c.policy, nil
+}
+
+func (c *compiler) eachType(step func(*Type)) func() {
+	return func() {
+		for _, t := range c.policy.Types {
+			step(t)
+		}
+	}
+}
+
+func (c *compiler) fail(at *ast.Position, subject, format string, args ...any) {
+	c.errs = append(c.errs, fmt.Errorf("%s: %s: %s", positionOf(at), subject, fmt.Sprintf(format, args...)))
+}
+
+func (c *compiler) failRule(d Directive, subject string, err error) {
+	c.fail(d.Position, subject, "%s: %v", d, err)
+}
+
+func (c *compiler) declareTypes() {
+	for _, def := range c.doc.Definitions {
+		stored := def.Kind == ast.Object && def.Position.Src == c.home
+		if !stored && slices.Contains(def.Interfaces, nodeInterface) {
+			c.fail(def.Position, def.Name, "a stored type must be declared in %s, with its rules", c.home.Name)
+		}
+		c.checkDefinition(def, stored)
+		if stored {
+			t := &Type{Name: def.Name, Table: snake(Plural(def.Name)), Def: def, byName: map[string]*Field{}}
+			c.policy.Types = append(c.policy.Types, t)
+			c.policy.byName[t.Name] = t
+		}
+	}
+	for _, extension := range c.doc.Extensions {
+		c.checkDefinition(extension, false)
+	}
+	for _, schema := range slices.Concat(c.doc.Schema, c.doc.SchemaExtension) {
+		c.checkDirectives(schema.Directives, "schema", ast.LocationSchema, schema.Position.Src == c.home)
+	}
+	c.ids = map[attribute]*Type{}
+	if viewer := c.doc.Definitions.ForName(viewerType); viewer != nil {
+		for a, name := range map[attribute]string{viewerUser: "user", viewerCandidate: "candidate"} {
+			if f := viewer.Fields.ForName(name); f != nil {
+				c.ids[a] = c.policy.Type(f.Type.Name())
+			}
+		}
+	}
+}
+
+func (c *compiler) checkDefinition(def *ast.Definition, stored bool) {
+	c.checkDirectives(def.Directives, def.Name, ast.LocationObject, stored)
+	for _, f := range def.Fields {
+		c.checkDirectives(f.Directives, def.Name+"."+f.Name, ast.LocationFieldDefinition, stored)
+	}
+}
+
+func (c *compiler) checkDirectives(list ast.DirectiveList, subject string, location ast.DirectiveLocation, compiled bool) {
+	for _, use := range list {
+		d := Directive{use}
+		if !compiled {
+			if slices.Contains(accessDirectives, d.Name) {
+				c.failRule(d, subject, fmt.Errorf("it would have no effect here: rules stand on the types of %s", c.home.Name))
+			}
+		} else if d.Name != "deprecated" {
+			if err := d.check(c.doc.Directives.ForName(d.Name), location); err != nil {
+				c.failRule(d, subject, err)
+			}
+		}
+	}
+}
+
+// checkCycles refuses read rules that need each other, which neither layer could evaluate.
+func (c *compiler) checkCycles() {
+	const visiting, done = 1, 2
+	state := map[string]int{}
+	var visit func(name string, rules []*Rule, extra []*Field, trail []string)
+	follow := func(f *Field, trail []string) {
+		target := f.Target
+		visit(target.Name, target.RulesFor(Read), relationsIn(target.Scope), trail)
+		if f.Kind == Linkers {
+			f = f.Inverse
+		}
+		if f.Kind == Links {
+			visit(f.Owner.Name, f.Owner.RulesFor(Read), relationsIn(f.Owner.Scope), trail)
+			visit(f.String(), f.Masks, nil, trail)
+		}
+	}
+	visit = func(name string, rules []*Rule, extra []*Field, trail []string) {
+		if state[name] == visiting {
+			start := slices.IndexFunc(trail, func(step string) bool { return strings.Contains(step, ": "+name+": ") })
+			c.errs = append(c.errs, fmt.Errorf("read rules form a cycle:\n  %s", strings.Join(trail[max(start, 0):], "\n  ")))
+		}
+		if state[name] != 0 {
+			return
+		}
+		state[name] = visiting
+		for _, r := range rules {
+			for _, f := range relationsIn(r.Rows) {
+				follow(f, append(trail, fmt.Sprintf("%s: %s: %s", r.Position, name, r.Text)))
+			}
+		}
+		for _, f := range extra {
+			d := f.Owner.Directive("controlledByParent")
+			follow(f, append(trail, fmt.Sprintf("%s: %s: %s", positionOf(d.Position), name, d)))
+		}
+		state[name] = done
+	}
+	for _, t := range c.policy.Types {
+		visit(t.Name, t.RulesFor(Read), relationsIn(t.Scope), nil)
+		for _, f := range t.Fields {
+			if f.Kind == Links {
+				visit(f.String(), f.Masks, nil, nil)
+			}
+		}
+	}
+}

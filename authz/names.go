@@ -1,0 +1,31 @@
+package authz
+
+import (
+	"strings"
+	"unicode"
+)
+
+// Plural is the name of many: a type's table and its root list are named by it.
+func Plural(name string) string {
+	switch {
+	case strings.HasSuffix(name, "y") && !strings.ContainsAny(name[max(len(name)-2, 0):len(name)-1], "aeiou"):
+		return name[:len(name)-1] + "ies"
+	case strings.HasSuffix(name, "s"), strings.HasSuffix(name, "x"), strings.HasSuffix(name, "ch"):
+		return name + "es"
+	}
+	return name + "s"
+}
+
+func snake(name string) string {
+	var b strings.Builder
+	for i, r := range name {
+		if unicode.IsUpper(r) && i > 0 {
+			b.WriteByte('_')
+		}
+		b.WriteRune(unicode.ToLower(r))
+	}
+	return b.String()
+}
+
+// In returns the field's column in SQL, qualified by alias. GraphQL's names need no escaping.
+func (f *Field) In(alias string) string { return alias + `."` + f.Column + `"` }

@@ -1,0 +1,290 @@
+package authz
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/vektah/gqlparser/v2/ast"
+)
+
+// anyVerifiedTenant is the value of `at` for a role held at any tenant that the platform has verified.
+const anyVerifiedTenant = "viewer.verifiedEmployers"
+
+func (c *compiler) compileRules() {
+	var everywhere ast.DirectiveList
+	for _, schema := range slices.Concat(c.doc.Schema, c.doc.SchemaExtension) {
+		everywhere = append(everywhere, schema.Directives.ForNames("rls")...)
+	}
+	for _, use := range everywhere {
+		for _, name := range (Directive{use}).List("except") {
+			if c.policy.Type(name) == nil {
+				c.failRule(Directive{use}, "schema", fmt.Errorf("there is no stored type %q", name))
+			}
+		}
+	}
+	// Masters come first, because a write to a detail asks for its master's update rules.
+	for _, t := range c.mastersFirst() {
+		c.compileState(t)
+		for _, use := range everywhere {
+			if d := (Directive{use}); !slices.Contains(d.List("except"), t.Name) {
+				t.Rules = append(t.Rules, c.rule(t, d, t.Name, ast.LocationSchema)...)
+			}
+		}
+		overall := t.RulesFor(Read)
+		own := t.Def.Directives.ForNames("rls")
+		if len(own) == 0 {
+			c.fail(t.Def.Position, t.Name, "the type has no rule: grant at least one operation with @rls")
+		}
+		for _, use := range own {
+			t.Rules = append(t.Rules, c.rule(t, Directive{use}, t.Name, ast.LocationObject)...)
+		}
+		if t.State != nil {
+			for _, use := range t.State.Def.Directives.ForNames("move") {
+				t.Rules = append(t.Rules, c.rule(t, Directive{use}, t.State.String(), ast.LocationObject)...)
+			}
+		}
+		c.compileMasks(t, overall)
+		t.Scope = scopeOf(t)
+	}
+}
+
+func (c *compiler) compileState(t *Type) {
+	for _, f := range t.Fields {
+		d := f.Directive("move")
+		if !d.Present() {
+			continue
+		}
+		if t.State != nil || f.Enum == nil || !f.Def.Type.NonNull {
+			c.failRule(d, f.String(), errors.New("moves stand on one non-null enum field of a type"))
+			continue
+		}
+		t.State, f.ServerSet = f, true
+	}
+}
+
+func (c *compiler) compileMasks(t *Type, overall []*Rule) {
+	for _, f := range t.Fields {
+		if f.Def == nil {
+			continue
+		}
+		uses := f.Def.Directives.ForNames("rls")
+		if d := f.Directive("maskedAs"); d.Present() {
+			like := t.Field(d.Text("field"))
+			if like == nil || !like.Directive("rls").Present() || len(uses) > 0 {
+				c.failRule(d, f.String(), errors.New("it must name a field that has @rls, and stand on one that has none"))
+				continue
+			}
+			uses = like.Def.Directives.ForNames("rls")
+		}
+		if len(uses) > 0 {
+			f.Masks = slices.Clone(overall)
+		}
+		for _, use := range uses {
+			f.Masks = append(f.Masks, c.rule(t, Directive{use}, f.String(), ast.LocationFieldDefinition)...)
+		}
+		switch nonNull := f.Def.Type.NonNull && !f.List; {
+		case len(uses) > 0 && (f.Kind == Computed || f == t.Parent || f == t.Tenant):
+			c.fail(f.Def.Position, f.String(), "a computed field, a master or a tenant cannot be masked")
+		case nonNull && (len(uses) > 0 || f.Kind == ToOne && f != t.Parent):
+			c.fail(f.Def.Position, f.String(), "the field can be hidden, so it must be nullable; use @required")
+		}
+	}
+}
+
+func scopeOf(t *Type) Expr {
+	var scope Expr = Always
+	if t.Tenant != nil {
+		scope = confined{column{field: t.Tenant}}
+	}
+	if t.Parent != nil {
+		scope = and(scope, or(readsAll(t.Parent.Target), related{via: t.Parent, where: Always}))
+	}
+	return scope
+}
+
+// readsAll holds for viewers who read every row of t within their confinement, so that no detail need ask.
+func readsAll(t *Type) Expr {
+	rules := slices.DeleteFunc(t.RulesFor(Read), func(r *Rule) bool { return r.Rows != Always })
+	if t.Parent != nil {
+		return and(granted(rules, false), readsAll(t.Parent.Target))
+	}
+	return granted(rules, false)
+}
+
+// rule compiles one directive for t. It returns no rule if it reported an error.
+func (c *compiler) rule(t *Type, d Directive, subject string, location ast.DirectiveLocation) []*Rule {
+	r := &Rule{At: d.Text("at"), Where: d.Text("where"), While: d.Text("while"), Text: d.String(), Position: positionOf(d.Position)}
+	steps := []func() error{
+		func() error { return r.readRoles(d) },
+		func() error { return r.readOperations(t, d, location) },
+		func() error { return r.readFields(t, d) },
+		func() error { return c.compileConditions(r, t, d) },
+	}
+	for _, step := range steps {
+		if err := step(); err != nil {
+			c.failRule(d, subject, err)
+			return nil
+		}
+	}
+	// A detail's write needs its master's update, and its read does not, so each becomes a rule of its own.
+	if t.Parent == nil || d.Name == "move" || d.Text("parent") == string(Read) {
+		return []*Rule{r}
+	}
+	read, write := *r, *r
+	read.Operations = slices.DeleteFunc(slices.Clone(r.Operations), func(op Operation) bool { return op != Read })
+	write.Operations = slices.DeleteFunc(slices.Clone(r.Operations), func(op Operation) bool { return op == Read })
+	if operators := setOf(PlatformAdmin, PlatformOps, System); setOf(r.Roles...)&^operators != 0 {
+		master := related{via: t.Parent, where: granted(t.Parent.Target.RulesFor(Update), true)}
+		write.Rows = and(r.Rows, or(holdsAny(setOf(r.Roles...)&operators), master))
+	}
+	return slices.DeleteFunc([]*Rule{&read, &write}, func(r *Rule) bool { return len(r.Operations) == 0 })
+}
+
+func (r *Rule) readRoles(d Directive) error {
+	var set roleSet
+	for _, name := range d.List("roles") {
+		switch {
+		case roleGroups[name] != nil:
+			set |= setOf(roleGroups[name]...)
+		case slices.Contains(allRoles, Role(name)):
+			set |= setOf(Role(name))
+		default:
+			return fmt.Errorf("unknown role %s", name)
+		}
+	}
+	if set == 0 {
+		return errors.New("it names no role")
+	}
+	r.Roles, r.Who = set.list(), holds{roles: set}
+	return nil
+}
+
+func (r *Rule) readOperations(t *Type, d Directive, location ast.DirectiveLocation) error {
+	if d.Name == "move" {
+		r.Operations, r.From, r.To = []Operation{Move}, d.List("from"), d.List("to")
+		for _, state := range slices.Concat(r.From, r.To) {
+			if !slices.Contains(t.State.Enum, state) {
+				return fmt.Errorf("%s has no value %q", t.State.Scalar, state)
+			}
+		}
+		return nil
+	}
+	for _, name := range d.List("allow") {
+		op := Operation(name)
+		if !slices.Contains([]Operation{Read, Create, Update, Delete}, op) {
+			return fmt.Errorf("unknown operation %s", name)
+		}
+		if op != Read && location == ast.LocationFieldDefinition {
+			return errors.New("a mask grants only READ; a write rule lists its fields instead")
+		}
+		r.Operations = append(r.Operations, op)
+	}
+	switch parent := d.Text("parent"); {
+	case len(r.Operations) == 0:
+		return errors.New("it grants no operation")
+	case slices.Contains(r.Operations, Read) && (r.While != "" || d.List("fields") != nil):
+		return errors.New("while and fields apply to writes: use where, or a mask")
+	case d.List("except") != nil && location != ast.LocationSchema:
+		return errors.New("except applies to rules on the schema")
+	case parent != "" && (t.Parent == nil || parent != string(Read) && parent != string(Update)):
+		return errors.New("parent applies to a detail, and is READ or UPDATE")
+	}
+	return nil
+}
+
+func (r *Rule) readFields(t *Type, d Directive) error {
+	if names := d.List("fields"); names != nil {
+		r.Fields = []*Field{}
+		for _, name := range names {
+			f := t.Field(name)
+			if f == nil || !slices.ContainsFunc(r.Operations, f.Settable) {
+				return fmt.Errorf("%s has no field %q that such a write can set", t.Name, name)
+			}
+			r.Fields = append(r.Fields, f)
+		}
+	}
+	if name := d.Text("reason"); name != "" {
+		if r.Reason = t.Field(name); r.Reason == nil || r.Reason.Kind != Value || r.Reason.Required {
+			return fmt.Errorf("%s has no optional field %q to keep the reason in", t.Name, name)
+		}
+	}
+	if r.NeedsReason = d.Flag("needsReason"); r.NeedsReason && r.Reason == nil {
+		return errors.New("needsReason needs a field to keep the reason in")
+	}
+	return nil
+}
+
+func (c *compiler) compileConditions(r *Rule, t *Type, d Directive) error {
+	s := scope{rows: map[string]row{"record": {of: t}}, ids: c.ids}
+	condition := func(argument string) (Expr, error) {
+		if d.Text(argument) == "" {
+			return Always, nil
+		}
+		parsed, err := parseCEL(d.Text(argument))
+		if err != nil {
+			return nil, err
+		}
+		return s.condition(parsed)
+	}
+	where, err := condition("where")
+	if err != nil {
+		return err
+	}
+	if r.State, err = condition("while"); err != nil {
+		return err
+	}
+	if d.Name == "move" {
+		states := make([]Expr, len(r.From))
+		for i, state := range r.From {
+			states[i] = comparison{"=", column{field: t.State}, quoteText(state)}
+		}
+		r.State = and(or(states...), r.State)
+	}
+	wall, err := c.wall(r, t, s)
+	if err != nil {
+		return err
+	}
+	r.Rows = and(where, wall)
+	return nil
+}
+
+// wall ties a rule's employer roles to a tenant. No rule can leave it out.
+func (c *compiler) wall(r *Rule, t *Type, s scope) (Expr, error) {
+	all := setOf(r.Roles...)
+	local := all & setOf(tenantRoles...)
+	elsewhere := holdsAny(all &^ local)
+	switch {
+	case r.At != "" && (local == 0 || t.Tenant != nil):
+		return nil, errors.New("at applies to employer roles on a type with no tenant")
+	case local == 0:
+		return Always, nil
+	case t.Tenant != nil:
+		return or(elsewhere, heldAt{column{field: t.Tenant}, local}), nil
+	case r.At == "":
+		return nil, fmt.Errorf("%s has no tenant, so say with at where the employer role must be held", t.Name)
+	case r.At == anyVerifiedTenant:
+		return or(elsewhere, holds{local, true}), nil
+	}
+	path, err := parseCEL(r.At)
+	if err != nil {
+		return nil, err
+	}
+	held, err := s.column(path, true, func(s scope, end term) (Expr, error) {
+		if c.tenant == nil || end.kind != "ID of "+c.tenant.Name {
+			return nil, fmt.Errorf("at must lead to a tenant, not to %s", end.field)
+		}
+		return heldAt{column{end.field, s.depth - end.row.depth}, local}, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return or(elsewhere, held), nil
+}
+
+func holdsAny(roles roleSet) Expr {
+	if roles == 0 {
+		return Never
+	}
+	return holds{roles: roles}
+}

@@ -1,0 +1,175 @@
+package authz
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// SQL writes one viewer's conditions into one statement, and collects its arguments.
+// Whatever it returns must end up in the statement, or an argument is left without a placeholder.
+type SQL struct {
+	viewer *Viewer
+	args   []any
+	ids    map[string]string
+}
+
+// SQL starts a statement.
+func (v *View) SQL() *SQL { return &SQL{viewer: v.Viewer, ids: map[string]string{}} }
+
+// Args returns the statement's arguments.
+func (s *SQL) Args() []any { return s.args }
+
+// Arg adds an argument and returns its placeholder, cast to the SQL type.
+func (s *SQL) Arg(value any, sqlType string) string {
+	s.args = append(s.args, value)
+	return "$" + strconv.Itoa(len(s.args)) + "::" + sqlType
+}
+
+// Test writes e as a check on the row called alias, for a row that something else has found.
+func (s *SQL) Test(e Expr, alias string) string {
+	w := writer{viewer: s}
+	w.expr(e, []string{alias})
+	return w.String()
+}
+
+// Search writes e as the condition that finds the rows. Unless the row itself has a column to find it by,
+// the planner is left free to start from a related table.
+func (s *SQL) Search(e Expr, alias string) string {
+	if narrow(e, false) {
+		return s.Test(e, alias)
+	}
+	w := writer{viewer: s}
+	for i, term := range termsOf(e, false) {
+		if i > 0 {
+			w.WriteString(" AND ")
+		}
+		if r, ok := term.(related); ok && narrow(r.where, true) {
+			w.related(r, []string{alias}, "")
+		} else {
+			w.expr(term, []string{alias})
+		}
+	}
+	return w.String()
+}
+
+func (s *SQL) id(value, sqlType string) string {
+	if _, ok := s.ids[value]; !ok {
+		s.ids[value] = s.Arg(value, sqlType)
+	}
+	return s.ids[value]
+}
+
+func (s *SQL) attribute(a attribute) string { return s.id(a.of(s.viewer), "uuid") }
+
+func (s *SQL) about(e Expr, tenant string) string {
+	m, ok := e.(memberAt)
+	if !ok {
+		panic(fmt.Sprintf("authz: %T was not specialized to the viewer", e))
+	}
+	var ids []string
+	for _, seat := range m.memberships {
+		ids = append(ids, s.viewer.Memberships[seat].Tenant)
+	}
+	if len(ids) == 1 {
+		return tenant + " = " + s.id(ids[0], "uuid")
+	}
+	return tenant + " = ANY(" + s.id("{"+strings.Join(ids, ",")+"}", "uuid[]") + ")"
+}
+
+// viewerSource is all that differs between the layers: the gateway passes the viewer as arguments,
+// and the database reads a setting.
+type viewerSource interface {
+	attribute(attribute) string
+	// about writes a condition on the viewer's roles or confinement, given the SQL of its tenant column.
+	about(e Expr, tenant string) string
+}
+
+type writer struct {
+	strings.Builder
+	viewer viewerSource
+}
+
+func (w *writer) write(parts ...string) {
+	for _, part := range parts {
+		w.WriteString(part)
+	}
+}
+
+// expr writes e, with rows naming the aliases of the enclosing rows, innermost last.
+func (w *writer) expr(e Expr, rows []string) {
+	switch e := e.(type) {
+	case constant:
+		w.write(strconv.FormatBool(bool(e)))
+	case *junction:
+		glue := " AND "
+		if e.any {
+			glue = " OR "
+		}
+		w.write("(")
+		for i, term := range e.terms {
+			if i > 0 {
+				w.write(glue)
+			}
+			w.expr(term, rows)
+		}
+		w.write(")")
+	case negation:
+		w.write("(")
+		w.expr(e.term, rows)
+		w.write(") IS NOT TRUE")
+	case comparison:
+		w.write(w.operand(e.left, rows), " ", e.op, " ", w.operand(e.right, rows))
+	case isNull:
+		w.write(w.operand(e.value, rows), " IS NULL")
+	case holds:
+		w.write(w.viewer.about(e, ""))
+	case heldAt:
+		w.write(w.viewer.about(e, w.operand(e.tenant, rows)))
+	case memberAt:
+		w.write(w.viewer.about(e, w.operand(e.tenant, rows)))
+	case confined:
+		w.write(w.viewer.about(e, w.operand(e.tenant, rows)))
+	case related:
+		// Without the fence PostgreSQL may hash the whole related table, although a page needs a few probes.
+		w.related(e, rows, " OFFSET 0")
+	case outer:
+		w.expr(e.where, rows[:len(rows)-e.up])
+	}
+}
+
+func (w *writer) operand(o operand, rows []string) string {
+	switch o := o.(type) {
+	case column:
+		return o.field.In(rows[len(rows)-1-o.up])
+	case attribute:
+		return w.viewer.attribute(o)
+	}
+	return string(o.(literal))
+}
+
+func (w *writer) related(r related, rows []string, fence string) {
+	near := rows[len(rows)-1-r.up]
+	far := rows[len(rows)-1] + "_" + r.via.Target.Table[:1]
+	w.write("EXISTS (SELECT FROM ", r.via.Target.Table, " ", far, " WHERE ", r.via.Join(near, far))
+	if r.where != Always {
+		w.write(" AND ")
+		w.expr(r.where, append(rows[:len(rows):len(rows)], far))
+	}
+	w.write(fence, ")")
+}
+
+// Join writes the condition that the row called far lies at the end of the relation from the row called near.
+func (f *Field) Join(near, far string) string {
+	switch f.Kind {
+	case Referrers:
+		return f.Inverse.In(far) + " = " + near + ".id"
+	case Linkers:
+		return f.Inverse.Join(far, near)
+	case Links:
+		return "EXISTS (SELECT FROM " + f.Link.Name + " link WHERE link." + f.Link.OwnerColumn + " = " + near + ".id AND link." +
+			f.Link.TargetColumn + " = " + far + ".id)"
+	default:
+		return far + ".id = " + f.In(near)
+	}
+}

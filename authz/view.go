@@ -1,0 +1,181 @@
+package authz
+
+import (
+	"slices"
+	"strconv"
+	"sync"
+)
+
+// View is the policy as it applies to one viewer. Its conditions no longer mention roles: a rule that the
+// viewer cannot meet is gone, and one that they always meet is Always.
+type View struct {
+	Viewer *Viewer
+	shape  *shape
+}
+
+// shape is all that specializing depends on: which roles are held and which ids are set, but not the ids.
+type shape struct {
+	roles       roleSet
+	confined    bool
+	memberships []Membership
+	// known memoizes by *Type (its read rule), *Field (its mask) and Expr.
+	known sync.Map
+}
+
+// View specializes the policy to v.
+func (p *Policy) View(v *Viewer) *View {
+	roles, confined := setOf(v.Roles()...), v.Confinement != ""
+	key := strconv.AppendBool(strconv.AppendUint(nil, uint64(roles), 10), confined)
+	for _, m := range v.Memberships {
+		key = strconv.AppendBool(append(key, m.Role...), m.Verified)
+	}
+	s, ok := p.shapes.Get(string(key))
+	if !ok {
+		s = &shape{roles: roles, confined: confined}
+		for _, m := range v.Memberships {
+			s.memberships = append(s.memberships, Membership{Role: m.Role, Verified: m.Verified})
+		}
+		p.shapes.Add(string(key), s)
+	}
+	return &View{Viewer: v, shape: s}
+}
+
+// Rules lists the rules for op that name a role of the viewer's. A detail has none unless its master can be read.
+// Where there are none, the operation is denied outright, which is not the same as matching no row.
+func (v *View) Rules(t *Type, op Operation) []*Rule {
+	if t.Parent != nil && len(v.Rules(t.Parent.Target, Read)) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(t.RulesFor(op), func(r *Rule) bool { return v.shape.bind(r.Who) == Never })
+}
+
+// Readable holds for the rows of t that the viewer reads.
+func (v *View) Readable(t *Type) Expr { return v.shape.readable(t) }
+
+// Unmasked holds for those readable rows on which the viewer sees f.
+func (v *View) Unmasked(f *Field) Expr { return v.shape.unmasked(f) }
+
+// Covers holds for the rows of t that r grants to the viewer, whatever their state.
+func (v *View) Covers(t *Type, r *Rule) Expr {
+	return v.shape.memo(r, func() Expr { return v.shape.bind(and(t.Scope, r.Who, r.Rows)) })
+}
+
+// Bind specializes one of the policy's own conditions, such as Rule.State or Type.Scope.
+func (v *View) Bind(e Expr) Expr { return v.shape.memo(e, func() Expr { return v.shape.bind(e) }) }
+
+func (s *shape) memo(key any, compute func() Expr) Expr {
+	if e, ok := s.known.Load(key); ok {
+		return e.(Expr)
+	}
+	e := compute()
+	s.known.Store(key, e)
+	return e
+}
+
+func (s *shape) readable(t *Type) Expr {
+	return s.memo(t, func() Expr { return s.bind(t.readable()) })
+}
+
+func (s *shape) unmasked(f *Field) Expr {
+	if len(f.Masks) == 0 {
+		return Always
+	}
+	return s.memo(f, func() Expr {
+		if mask := s.bind(f.unmasked()); !implies(s.readable(f.Owner), mask) {
+			return mask
+		}
+		return Always
+	})
+}
+
+func (s *shape) bind(e Expr) Expr {
+	switch e := e.(type) {
+	case *junction:
+		terms := make([]Expr, len(e.terms))
+		for i, term := range e.terms {
+			terms[i] = s.bind(term)
+		}
+		return join(e.any, terms)
+	case negation:
+		return not(s.bind(e.term))
+	case comparison:
+		if s.lacks(e.left) || s.lacks(e.right) {
+			return Never
+		}
+	case isNull:
+		if _, ok := e.value.(attribute); ok {
+			return constant(s.lacks(e.value))
+		}
+	case holds:
+		if e.verified {
+			return constant(s.seats(e.roles, true) != "")
+		}
+		return constant(s.roles&e.roles != 0)
+	case heldAt:
+		if seats := s.seats(e.roles, false); seats != "" {
+			return memberAt{e.tenant, seats}
+		}
+		return Never
+	case confined:
+		if s.confined {
+			return comparison{"=", e.tenant, viewerConfinement}
+		}
+		return Always
+	case related:
+		return s.bindRelation(e)
+	}
+	return e
+}
+
+func (s *shape) lacks(o operand) bool {
+	return o == viewerUser && s.roles&setOf(User) == 0 || o == viewerCandidate && s.roles&setOf(Seeker) == 0
+}
+
+func (s *shape) seats(roles roleSet, verifiedOnly bool) string {
+	var seats []rune
+	for i, m := range s.memberships {
+		if roles&setOf(m.Role) != 0 && (m.Verified || !verifiedOnly) {
+			seats = append(seats, rune(i))
+		}
+	}
+	return string(seats)
+}
+
+// bindRelation adds what row security adds by itself in the database: the far row's own read rule,
+// and for a link the mask of the field that holds it.
+func (s *shape) bindRelation(r related) Expr {
+	f := r.via
+	r.where = and(s.bind(r.where), s.readable(f.Target))
+	if f.Kind == Linkers {
+		r.where = and(r.where, s.unmasked(f.Inverse))
+	}
+	switch stamp := f.Owner.Tenant; {
+	case r.where == Never, r.where == Always && f.Kind == ToOne && f.Required:
+		return r.where
+	case f.Kind == Links:
+		mask := s.unmasked(f)
+		if _, known := mask.(constant); !known {
+			mask = outer{r.up, mask}
+		}
+		return and(mask, r)
+	case f == f.Owner.Parent && stamp != nil && stamp.CopiedFrom == f:
+		return withStamp(r, stamp)
+	}
+	return r
+}
+
+// withStamp repeats on a detail's own stamp what is asked of its master's, so that an index can lead.
+// The master is asked all the same: a stamp that is wrong hides a detail, and never reveals one.
+func withStamp(r related, stamp *Field) Expr {
+	var ways []Expr
+	for _, way := range alternatives(r.where) {
+		var aids []Expr
+		for _, term := range termsOf(way, false) {
+			if m, ok := term.(memberAt); ok && m.tenant == (column{field: stamp.CopyOf}) {
+				aids = append(aids, memberAt{column{stamp, r.up}, m.memberships})
+			}
+		}
+		ways = append(ways, and(append(aids, related{r.via, r.up, way})...))
+	}
+	return or(ways...)
+}
