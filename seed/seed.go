@@ -94,6 +94,11 @@ func claim(ctx context.Context, tx *sql.Tx) error {
 	if _, err := tx.ExecContext(ctx, "SET LOCAL row_security = off; SET LOCAL statement_timeout = 0"); err != nil {
 		return err
 	}
+	// Loads queue here. One that had already read a table would deadlock with one
+	// that drops its indexes.
+	if _, err := tx.ExecContext(ctx, "SELECT pg_advisory_xact_lock(hashtext('hiregate seed'))"); err != nil {
+		return err
+	}
 	if err := requireEmpty(ctx, tx); err != nil {
 		return err
 	}

@@ -51,7 +51,12 @@ var (
 
 func open(t *testing.T, template *pgtest.Template) *sql.DB {
 	t.Helper()
-	return pgtest.Open(t, template.Clone(t).OwnerURL)
+	return connect(t, template.Clone(t))
+}
+
+func connect(t *testing.T, db pgtest.Database) *sql.DB {
+	t.Helper()
+	return pgtest.Open(t, db.OwnerURL)
 }
 
 func text(t *testing.T, db *sql.DB, query string, args ...any) string {
