@@ -1,0 +1,106 @@
+package store
+
+import (
+	"context"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"net/url"
+	"time"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+	"github.com/lib/pq"
+)
+
+// connector makes lib/pq connections that keep their statements prepared. database/sql's own Stmt cannot:
+// it has no bound, and is prepared again on each sql.Conn.
+type connector struct {
+	driver.Connector
+	statements int
+}
+
+func newConnector(address string, statements int) (driver.Connector, error) {
+	config, err := pq.NewConfig(address)
+	if err != nil {
+		// The URL's own error would print the password.
+		if bad := new(url.Error); errors.As(err, &bad) {
+			err = errors.New("it is malformed; percent-encode any special character in the password")
+		}
+		return nil, fmt.Errorf("the database URL should look like postgres://user:password@host:5432/name: %w", err)
+	}
+	if config.ApplicationName == "" {
+		config.ApplicationName = "hiregate"
+	}
+	if config.ConnectTimeout == 0 {
+		config.ConnectTimeout = 5 * time.Second
+	}
+	// An unprepared statement then takes one round trip, so a pooler cannot split it over two connections.
+	config.BinaryParameters = statements == 0
+	base, err := pq.NewConnectorConfig(config)
+	if err != nil || statements == 0 {
+		return base, err
+	}
+	return connector{base, statements}, nil
+}
+
+func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
+	base, err := c.Connector.Connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	prepared, err := simplelru.NewLRU(c.statements, func(_ string, s pqStmt) { _ = s.Close() })
+	return &conn{base.(pqConn), prepared}, err
+}
+
+type pqConn interface {
+	driver.Conn
+	driver.ConnPrepareContext
+	driver.ExecerContext
+	driver.NamedValueChecker
+	driver.Pinger
+	driver.SessionResetter
+	driver.Validator
+}
+
+type pqStmt interface {
+	driver.Stmt
+	driver.StmtExecContext
+	driver.StmtQueryContext
+}
+
+type conn struct {
+	pqConn
+	prepared *simplelru.LRU[string, pqStmt]
+}
+
+func (c *conn) statement(ctx context.Context, query string) (pqStmt, error) {
+	if s, ok := c.prepared.Get(query); ok {
+		return s, nil
+	}
+	s, err := c.PrepareContext(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	c.prepared.Add(query, s.(pqStmt))
+	return s.(pqStmt), nil
+}
+
+func (c *conn) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
+	s, err := c.statement(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	return s.QueryContext(ctx, args)
+}
+
+// ExecContext leaves a command without arguments unprepared: it may be several, such as BEGIN and its settings.
+func (c *conn) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
+	if len(args) == 0 {
+		return c.pqConn.ExecContext(ctx, query, args)
+	}
+	s, err := c.statement(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	return s.ExecContext(ctx, args)
+}

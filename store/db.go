@@ -1,0 +1,96 @@
+// Package store holds the product's SQL. A caller reaches rows only through a Repo, which is scoped to one
+// viewer: every statement carries that viewer's predicate, and runs under their row security.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"reflect"
+	"time"
+
+	"github.com/jmoiron/sqlx"
+
+	"hiregate/authz"
+)
+
+// Options say how to reach the database as the runtime role.
+type Options struct {
+	URL              string        `name:"database-url" required:"" placeholder:"URL" help:"PostgreSQL URL of the runtime role."`
+	PoolSize         int           `name:"pool-size" default:"16" help:"Most connections to the database."`
+	StatementCache   int           `name:"statement-cache" default:"256" help:"Prepared statements kept per connection. Set 0 behind PgBouncer in transaction mode."`
+	StatementTimeout time.Duration `name:"statement-timeout" default:"10s" help:"Longest that one SQL statement may run."`
+}
+
+// DefaultOptions returns the options that the command line defaults to.
+func DefaultOptions(url string) Options {
+	return Options{URL: url, PoolSize: 16, StatementCache: 256, StatementTimeout: 10 * time.Second}
+}
+
+// Config is what the store serves: the policy, a struct for each of its types, and the rules of the workflow.
+type Config struct {
+	Policy *authz.Policy
+	// Records holds a zero struct for each stored type, named as the type is.
+	Records    []Record
+	Hooks      *Hooks
+	Middleware []Middleware
+	// Now is the clock that stamps rows. It defaults to time.Now.
+	Now func() time.Time
+}
+
+// DB is a pool of the runtime role's connections.
+type DB struct {
+	config  Config
+	pool    *sqlx.DB
+	size    int
+	limits  string
+	tables  map[*authz.Type]*table
+	structs map[reflect.Type]*table
+}
+
+// Open binds the structs to the policy's types and connects.
+func Open(ctx context.Context, opts Options, config Config) (*DB, error) {
+	if opts.PoolSize < 1 || opts.StatementCache < 0 || opts.StatementTimeout < time.Millisecond {
+		return nil, fmt.Errorf("--pool-size must be at least 1, --statement-cache at least 0 and --statement-timeout at least 1ms")
+	}
+	if config.Now == nil {
+		config.Now = time.Now
+	}
+	if config.Hooks == nil {
+		config.Hooks = &Hooks{}
+	}
+	db := &DB{config: config, size: opts.PoolSize}
+	if err := db.bind(); err != nil {
+		return nil, err
+	}
+	// These travel with each BEGIN, so they hold behind a pooler too. Page sizes and states are written
+	// into the statements, which leaves nothing for a plan made for each call to gain.
+	db.limits = fmt.Sprintf("SET LOCAL statement_timeout = %d; SET LOCAL jit = off; SET LOCAL plan_cache_mode = force_generic_plan; ",
+		opts.StatementTimeout.Milliseconds())
+
+	connector, err := newConnector(opts.URL, opts.StatementCache)
+	if err != nil {
+		return nil, err
+	}
+	db.pool = sqlx.NewDb(sql.OpenDB(connector), "postgres")
+	db.pool.SetMaxOpenConns(opts.PoolSize)
+	db.pool.SetMaxIdleConns(opts.PoolSize)
+	db.pool.SetConnMaxLifetime(time.Hour)
+	if err := db.Ping(ctx); err != nil {
+		_ = db.Close()
+		return nil, fmt.Errorf("cannot reach PostgreSQL at --database-url: %w", err)
+	}
+	return db, nil
+}
+
+// Policy returns the policy that the store enforces.
+func (db *DB) Policy() *authz.Policy { return db.config.Policy }
+
+// Ping reports whether the database answers.
+func (db *DB) Ping(ctx context.Context) error { return db.pool.PingContext(ctx) }
+
+// Stats describes the pool.
+func (db *DB) Stats() sql.DBStats { return db.pool.Stats() }
+
+// Close ends every connection.
+func (db *DB) Close() error { return db.pool.Close() }

@@ -1,0 +1,102 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"io"
+	"net"
+	"strings"
+
+	"github.com/lib/pq"
+	"github.com/lib/pq/pqerror"
+
+	"hiregate/authz"
+	"hiregate/internal/fault"
+)
+
+// stalePlan is what a prepared statement fails with once a migration has changed its result's type.
+var stalePlan = pqerror.FeatureNotSupported
+
+func unavailable(cause error) error {
+	return &fault.Error{Code: fault.Unavailable, Message: "the database is unavailable; try again shortly", Cause: cause}
+}
+
+func lostConnection(err error) bool {
+	if e := pq.As(err); e != nil {
+		class := e.Code.Class()
+		return class == "08" || class == "57" && e.Code != pqerror.QueryCanceled
+	}
+	var network net.Error
+	return errors.Is(err, driver.ErrBadConn) || errors.Is(err, sql.ErrConnDone) || errors.Is(err, io.EOF) ||
+		errors.Is(err, io.ErrUnexpectedEOF) || errors.As(err, &network)
+}
+
+// classify turns the driver's error into one that a client may see. It goes by codes, never by text.
+func (db *DB) classify(ctx context.Context, err error) error {
+	var known *fault.Error
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return fault.From(ctx.Err())
+	case errors.As(err, &known):
+		return err
+	case lostConnection(err):
+		return unavailable(err)
+	}
+	e := pq.As(err)
+	if e == nil {
+		return err
+	}
+	switch e.Code {
+	case pqerror.QueryCanceled:
+		known = &fault.Error{Code: fault.Timeout, Message: "a database statement took too long", Limit: "statement-timeout"}
+	case pqerror.TRDeadlockDetected, pqerror.TRSerializationFailure:
+		known = fault.Conflicting(fault.Stale, "another request changed the same rows; try again")
+	case pqerror.UniqueViolation:
+		known = db.duplicate(e)
+	case pqerror.ForeignKeyViolation:
+		known = fault.Conflicting(fault.InUse, "the row is referred to by another, or refers to one that is gone")
+	case pqerror.TooManyConnections, pqerror.ReadOnlySQLTransaction, stalePlan:
+		return unavailable(err)
+	default:
+		return err
+	}
+	known.Cause = err
+	return known
+}
+
+func (db *DB) duplicate(e *pq.Error) *fault.Error {
+	for _, t := range db.config.Policy.Types {
+		if t.Table != e.Table {
+			continue
+		}
+		// PostgreSQL names a unique constraint after its columns.
+		var names []string
+		for _, f := range t.Fields {
+			if f.Column != "" && f.Name != "id" && !f.ServerSet && strings.Contains(e.Constraint, "_"+f.Column+"_") {
+				names = append(names, f.Name)
+			}
+		}
+		if len(names) > 0 {
+			return fault.Conflicting(fault.Duplicate, "another %s has the same %s", t.Name, strings.Join(names, " and "))
+		}
+	}
+	return fault.Conflicting(fault.Duplicate, "such a row exists already")
+}
+
+// denied is the refusal for lack of a grant. A guest is told to sign in.
+func denied(v *authz.Viewer, format string, args ...any) *fault.Error {
+	err := fault.New(fault.Forbidden, "you may not "+format, args...)
+	if v.IsGuest() {
+		err = fault.New(fault.Unauthenticated, "sign in to "+format, args...)
+	}
+	return err
+}
+
+// notFound is the one answer for a row that is missing and for a row that is hidden.
+func notFound(t *authz.Type, field string) error {
+	return &fault.Error{Code: fault.NotFound, Message: "there is no such " + t.Name, Field: field}
+}

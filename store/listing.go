@@ -1,0 +1,128 @@
+package store
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"hiregate/authz"
+)
+
+// Listing is how a type's lists can be filtered and ordered. The GraphQL inputs are generated from it,
+// so the schema cannot offer what the store does not do.
+type Listing struct {
+	Filters []Filter
+	// Sorts are the fields to order by. The first is the default, and Descending is its direction.
+	Sorts      []*authz.Field
+	Descending bool
+	// Searched are the fields of the full-text search.
+	Searched []*authz.Field
+}
+
+// Filter is one field of a type's filter input.
+type Filter struct {
+	Name string
+	// Through is the relation to follow to reach Field, if Field is another type's.
+	Through *authz.Field
+	// Field is nil for the search.
+	Field *authz.Field
+	Test  Test
+}
+
+// Test is what a filter asks of a field. Those that compare are their SQL operator.
+type Test string
+
+// The tests.
+const (
+	Equals  Test = "="
+	Above   Test = ">"
+	AtLeast Test = ">="
+	AtMost  Test = "<="
+	Below   Test = "<"
+	AnyOf   Test = "any of"
+	Unset   Test = "unset"
+	Matches Test = "matches"
+)
+
+// ListingOf reads a type's @filter, @sortable, @searchable and @api directives.
+func ListingOf(t *authz.Type) (*Listing, error) {
+	api := t.Directive("api")
+	first := t.Field(cmp.Or(api.Text("orderBy"), "createdAt"))
+	if first == nil || !first.Directive("sortable").Present() {
+		return nil, fmt.Errorf("%s: @api(orderBy:) must name a @sortable field", t.Name)
+	}
+	l := &Listing{Sorts: []*authz.Field{first}, Descending: api.Text("direction") != "ASC"}
+	l.Filters = []Filter{{Name: "ids", Field: t.Field("id"), Test: AnyOf}}
+	if t.Tenant == t.Field("id") {
+		l.Filters = append(l.Filters, Filter{Name: strings.ToLower(t.Name) + "Id", Field: t.Tenant, Test: Equals})
+	}
+	for _, f := range t.Fields {
+		sortable, searchable := f.Directive("sortable").Present(), f.Directive("searchable").Present()
+		if (sortable || searchable) && (f.Kind != authz.Value || f.List) {
+			return nil, fmt.Errorf("%s: only a single stored value can be sorted or searched", f)
+		}
+		if sortable && f != first {
+			l.Sorts = append(l.Sorts, f)
+		}
+		if searchable {
+			l.Searched = append(l.Searched, f)
+		}
+		filters, err := filtersOf(f)
+		if err != nil {
+			return nil, err
+		}
+		l.Filters = append(l.Filters, filters...)
+	}
+	if len(l.Searched) > 0 {
+		l.Filters = append(l.Filters, Filter{Name: "search", Test: Matches})
+	}
+	return l, nil
+}
+
+func filtersOf(f *authz.Field) ([]Filter, error) {
+	d := f.Directive("filter")
+	var filters []Filter
+	add := func(name string, test Test) { filters = append(filters, Filter{Name: name, Field: f, Test: test}) }
+	switch {
+	case d.Text("unset") != "":
+		add(d.Text("unset"), Unset)
+	case f.Kind == authz.ToOne && !isAuthor(f), f.Scalar == "Boolean":
+		add(InputName(f), Equals)
+	case f.Kind == authz.Links, f.Enum != nil:
+		add(InputName(f), AnyOf)
+	case !d.Present():
+	case f.Kind != authz.Value || f.List:
+		return nil, fmt.Errorf("%s: this kind of field cannot have a filter", f)
+	case f.Scalar == "DateTime" || f.Scalar == "Date":
+		stem := strings.TrimSuffix(f.Name, "At")
+		add(stem+"After", Above)
+		add(stem+"From", AtLeast)
+		add(stem+"Before", Below)
+	case f.Scalar == "Int" || f.Scalar == "Decimal":
+		add(f.Name+"AtLeast", AtLeast)
+		add(f.Name+"AtMost", AtMost)
+	default:
+		add(f.Name, Equals)
+	}
+	for _, name := range d.List("through") {
+		if f.Kind != authz.ToOne || f.Target.Field(name) == nil || f.Target.Field(name).Kind != authz.ToOne {
+			return nil, fmt.Errorf("%s: @filter(through:) must name to-one relations of the field's target", f)
+		}
+		filters = append(filters, Filter{Name: name + "Id", Through: f, Field: f.Target.Field(name), Test: Equals})
+	}
+	return filters, nil
+}
+
+func isAuthor(f *authz.Field) bool { return f.Name == "createdBy" || f.Name == "updatedBy" }
+
+func (l *Listing) filter(name string) (Filter, bool) {
+	i := slices.IndexFunc(l.Filters, func(f Filter) bool { return f.Name == name })
+	if i < 0 {
+		return Filter{}, false
+	}
+	return l.Filters[i], true
+}
+
+// SortName is a field's value in its type's enum of orders: appliedAt is APPLIED_AT.
+func SortName(f *authz.Field) string { return strings.ToUpper(f.Column) }

@@ -1,0 +1,130 @@
+package store
+
+import (
+	"context"
+	"strings"
+
+	"hiregate/authz"
+)
+
+// ByID returns the rows among ids that the viewer reads. A hidden row is absent, as a missing one is.
+// The ids must have come from rows or from ParseID.
+func (r *Repo) ByID(ctx context.Context, t *authz.Type, ids []string, joins []Join) (map[string]Record, error) {
+	return observe(ctx, r.tx.db, Call{Operation: "get", Type: t.Name, Keys: len(ids)}, func(ctx context.Context) (map[string]Record, error) {
+		found := make(map[string]Record, len(ids))
+		s, q := r.selection(r.table(t), joins, nil), r.view.SQL()
+		sql := "SELECT * FROM (" + s.from(r, q) + anyID(q, "t.id", ids) + " AND " + q.Test(r.view.Readable(t), "t") + " OFFSET 0) r" +
+			s.joins(r, q, "r")
+		return found, s.read(ctx, r, sql, q, false, func(_ string, row Record) { found[row.Base().ID] = row })
+	})
+}
+
+// List returns a page of the rows that the viewer reads.
+func (r *Repo) List(ctx context.Context, t *authz.Type, query Query, joins []Join) (*Page, error) {
+	return observe(ctx, r.tx.db, Call{Operation: "list", Type: t.Name}, func(ctx context.Context) (*Page, error) {
+		l, err := r.lister(ctx, r.table(t), query)
+		if err != nil {
+			return nil, err
+		}
+		page := &Page{window: l.window}
+		if !query.SkipRows {
+			s, q := r.selection(l.table, joins, l.key), r.view.SQL()
+			sql := "SELECT * FROM (" + s.from(r, q) + l.firstRows(q) + ") r" + s.joins(r, q, "r") + l.outerOrder()
+			if err := s.read(ctx, r, sql, q, false, func(_ string, row Record) { page.add(row) }); err != nil {
+				return nil, err
+			}
+		}
+		if query.Count {
+			q := r.view.SQL()
+			sql := "SELECT count(*) FROM " + t.Table + " t WHERE " + l.matching(q)
+			err = r.scan(ctx, sql, q.Args(), &page.TotalCount)
+		}
+		return page, err
+	})
+}
+
+// lister writes the conditions and the order of one list, on the row called t.
+type lister struct {
+	*Repo
+	*window
+	table    *table
+	criteria criteria
+	// nullable is set when the viewer can see null in the key.
+	nullable bool
+}
+
+func (r *Repo) lister(ctx context.Context, t *table, query Query) (*lister, error) {
+	w, err := t.window(query)
+	if err != nil {
+		return nil, err
+	}
+	criteria, err := r.criteria(ctx, t, query.Filter)
+	return &lister{r, w, t, criteria, !w.key.Required || r.view.Unmasked(w.key.Field) != authz.Always}, err
+}
+
+// ways returns conditions of which every readable row that passes the filter meets at least one.
+func (l *lister) ways(q *authz.SQL) []string {
+	filter := l.criteria.write(q)
+	var ways []string
+	for _, branch := range l.view.Branches(l.view.Readable(l.table.Type)) {
+		ways = append(ways, q.Search(branch, "t")+filter)
+	}
+	return ways
+}
+
+// matching writes the condition for the whole list.
+func (l *lister) matching(q *authz.SQL) string { return l.union(l.ways(q), "") }
+
+// firstRows writes the condition, order and limit of the page. Each way takes its own first rows from its own index.
+func (l *lister) firstRows(q *authz.SQL) string {
+	key := l.masked(q, "t", l.key.Field)
+	first := l.orderBy(key, "t.id", l.nullable) + l.limit()
+	ranges := l.ranges(q, key, l.nullable)
+	var ways []string
+	for _, way := range l.ways(q) {
+		for _, stretch := range ranges {
+			ways = append(ways, way+stretch)
+		}
+	}
+	return l.union(ways, first) + first
+}
+
+func (l *lister) union(ways []string, tail string) string {
+	if len(ways) == 1 {
+		return ways[0]
+	}
+	parts := make([]string, len(ways))
+	for i, way := range ways {
+		parts[i] = "(SELECT t.id FROM " + l.table.Table + " t WHERE " + way + tail + ")"
+	}
+	return "t.id = ANY(ARRAY(" + strings.Join(parts, " UNION ALL ") + "))"
+}
+
+func (l *lister) outerOrder() string { return l.orderBy(l.key.In("r"), "r.id", l.nullable) }
+
+// Get returns the row, or nil if it is missing or hidden.
+func Get[T any](ctx context.Context, r *Repo, id string) (*T, error) {
+	id, err := ParseID("id", id)
+	if err != nil {
+		return nil, err
+	}
+	found, err := r.ByID(ctx, TypeOf[T](r), []string{id}, nil)
+	return As[T](found[id]), err
+}
+
+// All returns every readable row that passes the filter, in the type's default order.
+// It is for the server's own work, on lists that it knows to be short.
+func All[T any](ctx context.Context, r *Repo, filter *Input) ([]*T, error) {
+	var rows []*T
+	query := Query{Filter: filter, First: new(MaxPageSize)}
+	for {
+		page, err := r.List(ctx, TypeOf[T](r), query, nil)
+		if err != nil {
+			return nil, err
+		}
+		if rows = append(rows, Typed[T](page.Rows)...); !page.more {
+			return rows, nil
+		}
+		query.After = page.PageInfo().EndCursor
+	}
+}

@@ -1,0 +1,79 @@
+package store
+
+import (
+	"context"
+	"time"
+)
+
+// Secrets reaches the control plane: password hashes, sessions, invitation tokens and reminder marks.
+// Tokens come hashed. Its caller has decided whose they are.
+type Secrets struct{ system *Repo }
+
+// Secrets returns the control plane, in the repository's transaction.
+func (r *Repo) Secrets() Secrets { return Secrets{r.System()} }
+
+func (s Secrets) exec(ctx context.Context, sql string, args ...any) error {
+	_, err := s.system.exec(ctx, sql, args...)
+	return err
+}
+
+// PasswordHash returns "" for a user who has no password.
+func (s Secrets) PasswordHash(ctx context.Context, userID string) (hash string, err error) {
+	err = s.system.scan(ctx, "SELECT hash FROM passwords WHERE user_id = $1", []any{userID}, &hash)
+	return hash, err
+}
+
+// HoldPassword reports whether hash is still the user's, and keeps it so until the transaction ends.
+// Checking a password is slow, and a session must not be opened with one that was changed meanwhile.
+func (s Secrets) HoldPassword(ctx context.Context, userID, hash string) (current bool, err error) {
+	err = s.system.scan(ctx, "SELECT hash = $2 FROM passwords WHERE user_id = $1 FOR UPDATE", []any{userID, hash}, &current)
+	return current, err
+}
+
+// SetPassword stores a hash, and ends every session of the user but the one to keep, which may be nil.
+func (s Secrets) SetPassword(ctx context.Context, userID, hash string, keep []byte) error {
+	err := s.exec(ctx, "INSERT INTO passwords (user_id, hash) VALUES ($1, $2) ON CONFLICT (user_id) DO UPDATE SET hash = excluded.hash", userID, hash)
+	if err != nil {
+		return err
+	}
+	return s.exec(ctx, "DELETE FROM sessions WHERE user_id = $1 AND token_hash IS DISTINCT FROM $2", userID, keep)
+}
+
+// OpenSession stores a session.
+func (s Secrets) OpenSession(ctx context.Context, token []byte, userID string, expires time.Time) error {
+	return s.exec(ctx, "INSERT INTO sessions (token_hash, user_id, expires_at) VALUES ($1, $2, $3)", token, userID, expires)
+}
+
+// EndSession deletes a session.
+func (s Secrets) EndSession(ctx context.Context, token []byte) error {
+	return s.exec(ctx, "DELETE FROM sessions WHERE token_hash = $1", token)
+}
+
+// DropExpiredSessions deletes the sessions that no longer work.
+func (s Secrets) DropExpiredSessions(ctx context.Context) error {
+	return s.exec(ctx, "DELETE FROM sessions WHERE expires_at < now()")
+}
+
+// KeepInvitationToken stores the token that accepts an invitation.
+func (s Secrets) KeepInvitationToken(ctx context.Context, token []byte, invitationID string) error {
+	return s.exec(ctx, "INSERT INTO invitation_tokens (token_hash, invitation_id) VALUES ($1, $2)", token, invitationID)
+}
+
+// SpendInvitationToken deletes a token and returns its invitation's id, or "" if there is none.
+func (s Secrets) SpendInvitationToken(ctx context.Context, token []byte) (id string, err error) {
+	err = s.system.scan(ctx, "DELETE FROM invitation_tokens WHERE token_hash = $1 RETURNING invitation_id", []any{token}, &id)
+	return id, err
+}
+
+// ClaimReminder marks a row as reminded of until lapses, unless a mark still holds at now.
+// Of several servers that claim at once, one gets true.
+func (s Secrets) ClaimReminder(ctx context.Context, subjectID string, now, lapses time.Time) (bool, error) {
+	n, err := s.system.exec(ctx, `INSERT INTO reminders (subject_id, lapses_at) VALUES ($1, $3)
+		ON CONFLICT (subject_id) DO UPDATE SET lapses_at = $3 WHERE reminders.lapses_at <= $2`, subjectID, now, lapses)
+	return n == 1, err
+}
+
+// ForgetReminder drops a row's mark, so that it is reminded of again.
+func (s Secrets) ForgetReminder(ctx context.Context, subjectID string) error {
+	return s.exec(ctx, "DELETE FROM reminders WHERE subject_id = $1", subjectID)
+}

@@ -1,0 +1,132 @@
+package store
+
+import (
+	"context"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/jmoiron/sqlx"
+
+	"hiregate/authz"
+)
+
+// Join asks that a to-one relation be fetched in the statement that fetches its owner, under the same rules.
+type Join struct {
+	Field *authz.Field
+	Joins []Join
+	// Found is called once for each id that the relation holds, with nil if the row is hidden.
+	Found func(id string, row Record)
+}
+
+// selection is the columns that one statement takes from one table, and the tables that it joins to it.
+type selection struct {
+	table  *table
+	slots  []*slot
+	joined []*selection
+	// via is the join that led here. seen holds its ids so far: fifty applications may share three jobs.
+	via  Join
+	seen map[string]bool
+}
+
+func (r *Repo) selection(t *table, joins []Join, key *slot) *selection {
+	s := &selection{table: t}
+	for _, c := range t.columns {
+		if r.projection == nil || r.projection[c.Field] || c == key || c.Name == "id" ||
+			slices.ContainsFunc(joins, func(j Join) bool { return j.Field == c.Field }) {
+			s.slots = append(s.slots, c)
+		}
+	}
+	for _, j := range joins {
+		far := r.selection(r.table(j.Field.Target), j.Joins, nil)
+		far.via, far.seen = j, map[string]bool{}
+		s.joined = append(s.joined, far)
+	}
+	return s
+}
+
+// from writes the start of a SELECT of the viewer's values from the table, which it calls t.
+func (s *selection) from(r *Repo, q *authz.SQL) string {
+	var b strings.Builder
+	b.WriteString("SELECT ")
+	for i, c := range s.slots {
+		if i > 0 {
+			b.WriteString(", ")
+		}
+		b.WriteString(r.masked(q, "t", c.Field))
+		if len(c.Masks) > 0 {
+			b.WriteString(` AS "` + c.Column + `"`)
+		}
+	}
+	b.WriteString(" FROM " + s.table.Table + " t WHERE ")
+	return b.String()
+}
+
+// joins writes the lateral joins to the rows called near. They follow the masked id, so a masked relation joins nothing.
+func (s *selection) joins(r *Repo, q *authz.SQL, near string) string {
+	var b strings.Builder
+	for i, far := range s.joined {
+		alias := near + "_" + strconv.Itoa(i)
+		b.WriteString(" LEFT JOIN LATERAL (" + far.from(r, q) + far.via.Field.Join(near, "t") + " AND " +
+			q.Test(r.view.Readable(far.table.Type), "t") + " OFFSET 0) " + alias + " ON true" + far.joins(r, q, alias))
+	}
+	return b.String()
+}
+
+func (s *selection) width() int {
+	n := len(s.slots)
+	for _, far := range s.joined {
+		n += far.width()
+	}
+	return n
+}
+
+// read runs a statement whose columns are the selection's, after an owner's id if owned is set.
+func (s *selection) read(ctx context.Context, r *Repo, sql string, q *authz.SQL, owned bool, each func(owner string, row Record)) error {
+	cells := make([]cell, s.width()+1)
+	dest := make([]any, len(cells))
+	for i := range cells {
+		dest[i] = &cells[i]
+	}
+	if !owned {
+		dest = dest[1:]
+	}
+	return r.query(ctx, sql, q.Args(), func(rows *sqlx.Rows) error {
+		if err := rows.Scan(dest...); err != nil {
+			return err
+		}
+		row, err := s.decode(r, cells[1:])
+		if err == nil {
+			each(cells[0].text(), row)
+		}
+		return err
+	})
+}
+
+// decode returns nil for the nulls that stand where a join found no row.
+func (s *selection) decode(r *Repo, cells []cell) (Record, error) {
+	row := s.table.newRecord()
+	fields := reflect.ValueOf(row).Elem()
+	for i, c := range s.slots {
+		if err := c.decode(fields, &cells[i]); err != nil {
+			return nil, err
+		}
+	}
+	if row.Base().ID == "" {
+		return nil, nil
+	}
+	cells = cells[len(s.slots):]
+	for _, far := range s.joined {
+		if id := r.Reference(row, far.via.Field); id != "" && !far.seen[id] {
+			far.seen[id] = true
+			found, err := far.decode(r, cells)
+			if err != nil {
+				return nil, err
+			}
+			far.via.Found(id, found)
+		}
+		cells = cells[far.width():]
+	}
+	return row, nil
+}

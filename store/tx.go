@@ -1,0 +1,170 @@
+package store
+
+import (
+	"context"
+	"database/sql/driver"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/jmoiron/sqlx"
+	"github.com/lib/pq"
+
+	"hiregate/authz"
+)
+
+// endTimeout bounds a COMMIT or ROLLBACK, which must be sent even when the caller has gone.
+const endTimeout = 10 * time.Second
+
+var errEnded = errors.New("the transaction has ended")
+
+// Tx is one transaction. It takes a connection at its first statement, and must be ended with Commit or Rollback.
+// It is safe for concurrent use: statements take turns, since lib/pq corrupts a connection that two use at once.
+type Tx struct {
+	db    *DB
+	begin string
+
+	mu   sync.Mutex
+	conn *sqlx.Conn
+	// setting is the viewer that the database now has.
+	setting string
+	// failed is the first error. After it nothing more is run, and nothing is committed.
+	failed error
+	// tainted is set when the connection is not to be reused: a cancel request may still be on its way to it.
+	tainted bool
+	stamped time.Time
+}
+
+// Read starts a read-only transaction, which sees one snapshot throughout.
+func (db *DB) Read() *Tx {
+	return &Tx{db: db, begin: "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; "}
+}
+
+// Write starts a transaction that can write.
+func (db *DB) Write() *Tx { return &Tx{db: db, begin: "BEGIN ISOLATION LEVEL READ COMMITTED; "} }
+
+// Do runs work as v, and commits if it returns no error.
+func (tx *Tx) Do(ctx context.Context, v *authz.Viewer, work func(*Repo) error) error {
+	defer tx.Rollback(ctx)
+	if err := work(tx.As(v)); err != nil {
+		return err
+	}
+	return tx.Commit(ctx)
+}
+
+// Commit makes the writes last. If a statement or a write has failed, it rolls back and returns that error.
+func (tx *Tx) Commit(ctx context.Context) error {
+	tx.mu.Lock()
+	defer tx.mu.Unlock()
+	if failed := tx.failed; failed != nil {
+		_ = tx.end(ctx, "ROLLBACK")
+		return failed
+	}
+	return tx.end(ctx, "COMMIT")
+}
+
+// Rollback ends the transaction and keeps nothing. After Commit it does nothing.
+func (tx *Tx) Rollback(ctx context.Context) {
+	tx.mu.Lock()
+	defer tx.mu.Unlock()
+	_ = tx.end(ctx, "ROLLBACK") // A connection that fails here is closed, which rolls back too.
+}
+
+func (tx *Tx) end(ctx context.Context, command string) error {
+	tx.failed = errEnded
+	if tx.conn == nil {
+		return nil
+	}
+	var err error
+	if !tx.tainted || command == "COMMIT" {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), endTimeout)
+		defer cancel()
+		_, err = tx.conn.ExecContext(ctx, command)
+	}
+	release(tx.conn, err != nil || tx.tainted)
+	tx.conn = nil
+	return tx.db.classify(context.Background(), err)
+}
+
+func release(conn *sqlx.Conn, discard bool) {
+	if discard {
+		_ = conn.Raw(func(any) error { return driver.ErrBadConn })
+	}
+	_ = conn.Close()
+}
+
+func (tx *Tx) fail(err error) {
+	tx.mu.Lock()
+	defer tx.mu.Unlock()
+	if tx.failed == nil {
+		tx.failed = err
+	}
+}
+
+// now gives each write of a transaction a later time than the one before, so that history keeps its order.
+func (tx *Tx) now() time.Time {
+	tx.mu.Lock()
+	defer tx.mu.Unlock()
+	now := tx.db.config.Now().UTC().Truncate(time.Microsecond)
+	if !now.After(tx.stamped) {
+		now = tx.stamped.Add(time.Microsecond)
+	}
+	tx.stamped = now
+	return now
+}
+
+// run gives use the connection, with the database's viewer set as given.
+func (tx *Tx) run(ctx context.Context, setting, sql string, use func(context.Context, *sqlx.Conn) error) error {
+	tx.mu.Lock()
+	defer tx.mu.Unlock()
+	if tx.failed != nil {
+		return tx.failed
+	}
+	err := through(ctx, tx.db.config.Middleware, Call{Operation: Statement, SQL: sql}, func(ctx context.Context) error {
+		err := tx.actAs(ctx, setting)
+		if err == nil {
+			err = use(ctx, tx.conn)
+		}
+		tx.tainted = tx.tainted || ctx.Err() != nil || pq.As(err, stalePlan) != nil
+		return tx.db.classify(ctx, err)
+	})
+	tx.failed = err
+	return err
+}
+
+// actAs sends the viewer as a statement of its own. Set within a data statement, it would hold or not by the plan.
+func (tx *Tx) actAs(ctx context.Context, setting string) error {
+	if tx.conn != nil && tx.setting == setting {
+		return nil
+	}
+	tx.setting = setting
+	set := "SET LOCAL " + authz.SettingName + " = " + pq.QuoteLiteral(setting)
+	if tx.conn != nil {
+		_, err := tx.conn.ExecContext(ctx, set)
+		return err
+	}
+	var err error
+	tx.conn, err = tx.db.connect(ctx, func(conn *sqlx.Conn) error {
+		_, err := conn.ExecContext(ctx, tx.begin+tx.db.limits+set)
+		return err
+	})
+	return err
+}
+
+// connect takes a connection on which first has succeeded. After a restart of PostgreSQL every idle
+// connection is dead, and shows it only when used, so first must be safe to repeat.
+func (db *DB) connect(ctx context.Context, first func(*sqlx.Conn) error) (*sqlx.Conn, error) {
+	for attempt := 0; ; attempt++ {
+		conn, err := db.pool.Connx(ctx)
+		if err != nil {
+			return nil, unavailable(err)
+		}
+		if err = first(conn); err == nil {
+			return conn, nil
+		}
+		release(conn, true)
+		if !lostConnection(err) || attempt >= db.size || ctx.Err() != nil {
+			return nil, err
+		}
+	}
+}

@@ -1,0 +1,161 @@
+package store
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strconv"
+
+	"hiregate/authz"
+	"hiregate/internal/fault"
+)
+
+// The sizes of a page.
+const (
+	DefaultPageSize = 25
+	MaxPageSize     = 100
+)
+
+// window is the part of an ordered list that a page shows.
+type window struct {
+	key        *slot
+	descending bool
+	size       int
+	// backward takes the rows at the end, for `last`.
+	backward      bool
+	after, before *position
+}
+
+// position is a row's place in an order: its key as the viewer sees it, and its id to break ties.
+type position struct {
+	Order string  `json:"o"`
+	Key   *string `json:"k"`
+	ID    string  `json:"i"`
+}
+
+func (t *table) window(q Query) (*window, error) {
+	w := &window{key: t.slots[t.Sorts[0]], descending: t.Descending, size: DefaultPageSize, backward: q.Last != nil}
+	if order := q.OrderBy.entries(); order != nil {
+		i := slices.IndexFunc(t.Sorts, func(f *authz.Field) bool { return SortName(f) == order["field"].text() })
+		direction := order["direction"].text()
+		if i < 0 || !slices.Contains([]string{"", "ASC", "DESC"}, direction) {
+			return nil, fault.Input("orderBy", "is not an order of %s", t.Name)
+		}
+		w.key, w.descending = t.slots[t.Sorts[i]], direction == "DESC"
+	}
+	size, name := q.First, "first"
+	if w.backward {
+		size, name = q.Last, "last"
+	}
+	switch {
+	case q.First != nil && q.Last != nil:
+		return nil, fault.Input("last", "cannot be given with first")
+	case size != nil && (*size < 0 || *size > MaxPageSize):
+		return nil, fault.Input(name, "must be from 0 to %d", MaxPageSize)
+	case size != nil:
+		w.size = *size
+	case q.Before != nil && q.After == nil:
+		w.backward = true
+	}
+	var err error
+	if w.after, err = w.decode(q.After); err != nil {
+		return nil, fault.Input("after", "%v", err)
+	}
+	if w.before, err = w.decode(q.Before); err != nil {
+		return nil, fault.Input("before", "%v", err)
+	}
+	return w, nil
+}
+
+func (w *window) name() string { return w.key.String() + direction(w.descending) }
+
+func (w *window) cursor(r Record) string {
+	p := position{Order: w.name(), ID: r.Base().ID}
+	if key := w.key.get(r); !key.null {
+		p.Key = &key.items[0]
+	}
+	encoded, _ := json.Marshal(p) // Strings always marshal.
+	return base64.RawURLEncoding.EncodeToString(encoded)
+}
+
+// decode needs no signature: a forged cursor only picks a place among rows and values that the viewer sees.
+func (w *window) decode(cursor *string) (*position, error) {
+	if cursor == nil {
+		return nil, nil
+	}
+	invalid := errors.New("is not a cursor of this list")
+	var p position
+	raw, err := base64.RawURLEncoding.DecodeString(*cursor)
+	if err != nil || json.Unmarshal(raw, &p) != nil {
+		return nil, invalid
+	}
+	if p.Order != w.name() {
+		return nil, errors.New("is a cursor of another list or order")
+	}
+	if p.ID, err = parseID(p.ID); err != nil {
+		return nil, invalid
+	}
+	if p.Key != nil {
+		if *p.Key, err = w.key.parse(*p.Key); err != nil {
+			return nil, invalid
+		}
+	}
+	return &p, nil
+}
+
+func direction(descending bool) string {
+	if descending {
+		return " DESC"
+	}
+	return " ASC"
+}
+
+// orderBy is the order in which rows are fetched. Nulls come last in a list, whichever way it runs.
+func (w *window) orderBy(key, id string, nullable bool) string {
+	way, nulls := direction(w.descending != w.backward), ""
+	if nullable && w.backward {
+		nulls = " NULLS FIRST"
+	} else if nullable {
+		nulls = " NULLS LAST"
+	}
+	return " ORDER BY " + key + way + nulls + ", " + id + way
+}
+
+// limit fetches one row more than the page, to learn whether another follows.
+func (w *window) limit() string { return " LIMIT " + strconv.Itoa(w.size+1) }
+
+// ranges returns conditions of which a row between the cursors meets exactly one. Each is one stretch of an index.
+func (w *window) ranges(q *authz.SQL, key string, nullable bool) []string {
+	lowers := w.beyond(q, w.after, true, key, nullable)
+	var both []string
+	for _, upper := range w.beyond(q, w.before, false, key, nullable) {
+		for _, lower := range lowers {
+			both = append(both, lower+upper)
+		}
+	}
+	return both
+}
+
+func (w *window) beyond(q *authz.SQL, p *position, later bool, key string, nullable bool) []string {
+	if p == nil {
+		return []string{""}
+	}
+	op := " > "
+	if later == w.descending {
+		op = " < "
+	}
+	id := q.Arg(p.ID, "uuid")
+	if p.Key == nil {
+		ranges := []string{" AND " + key + " IS NULL AND t.id" + op + id}
+		if !later {
+			ranges = append(ranges, " AND "+key+" IS NOT NULL")
+		}
+		return ranges
+	}
+	ranges := []string{" AND (" + key + ", t.id)" + op + "(" + q.Arg(*p.Key, w.key.sqlType()) + ", " + id + ")"}
+	if later && nullable {
+		ranges = append(ranges, " AND "+key+" IS NULL")
+	}
+	return ranges
+}
