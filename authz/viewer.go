@@ -119,7 +119,6 @@ func (v *Viewer) Roles() []Role {
 	return slices.DeleteFunc(Roles(), func(r Role) bool { return !v.Holds(r) })
 }
 
-
 type viewerKey struct{}
 
 // WithViewer returns a context that carries v.

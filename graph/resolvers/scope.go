@@ -1,0 +1,112 @@
+package resolvers
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/99designs/gqlgen/graphql"
+	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"hiregate/authz"
+	"hiregate/internal/auth"
+	"hiregate/loaders"
+	"hiregate/store"
+)
+
+const (
+	// DefaultWindow is how long a loader waits for more keys when looking ahead has missed one.
+	DefaultWindow = time.Millisecond
+
+	projectionsKept = 1000
+)
+
+// Scope is the gqlgen extension that gives resolvers their viewer's transaction and loaders: one read-only
+// transaction for a query or a subscription's event, and one that writes for each field of a mutation.
+type Scope struct {
+	db          *store.DB
+	window      time.Duration
+	projections *lru.Cache[*ast.OperationDefinition, store.Projection]
+}
+
+var (
+	_ graphql.ResponseInterceptor  = (*Scope)(nil)
+	_ graphql.RootFieldInterceptor = (*Scope)(nil)
+)
+
+// NewScope returns the extension.
+func NewScope(db *store.DB, window time.Duration) *Scope {
+	projections, _ := lru.New[*ast.OperationDefinition, store.Projection](projectionsKept) // Only a size below 1 fails.
+	return &Scope{db, window, projections}
+}
+
+// ExtensionName names the extension for gqlgen.
+func (*Scope) ExtensionName() string { return "Scope" }
+
+// Validate has nothing to check.
+func (*Scope) Validate(graphql.ExecutableSchema) error { return nil }
+
+func (s *Scope) with(ctx context.Context, repo *store.Repo) context.Context {
+	operation := graphql.GetOperationContext(ctx).Operation
+	projection, ok := s.projections.Get(operation)
+	if !ok {
+		projection = loaders.ProjectionOf(s.db.Policy(), operation)
+		s.projections.Add(operation, projection)
+	}
+	return loaders.With(ctx, loaders.New(repo, projection, s.window))
+}
+
+// mutationKey carries whether a mutation has run a field yet. Its fields run one after another.
+type mutationKey struct{}
+
+// InterceptResponse runs a read in its transaction.
+func (s *Scope) InterceptResponse(ctx context.Context, next graphql.ResponseHandler) *graphql.Response {
+	viewer := authz.ViewerFrom(ctx)
+	if viewer == nil || !graphql.HasOperationContext(ctx) || graphql.GetOperationContext(ctx).Operation == nil {
+		return next(ctx)
+	}
+	if graphql.GetOperationContext(ctx).Operation.Operation == ast.Mutation {
+		return next(context.WithValue(ctx, mutationKey{}, new(bool)))
+	}
+	tx := s.db.Read()
+	defer tx.Rollback(ctx)
+	return next(s.with(ctx, tx.As(viewer)))
+}
+
+// InterceptRootField runs a mutation's field and reads its reply in one transaction. Any error in either
+// undoes the write, so a field that is not null has been committed.
+func (s *Scope) InterceptRootField(ctx context.Context, next graphql.RootResolver) graphql.Marshaler {
+	begun, ok := ctx.Value(mutationKey{}).(*bool)
+	if !ok {
+		return next(ctx)
+	}
+	var reply graphql.Marshaler
+	viewer, err := authz.ViewerFrom(ctx), error(nil)
+	if *begun {
+		// An earlier field may have changed the viewer's roles, or ended their session.
+		viewer, err = auth.Refresh(ctx, s.db, viewer)
+	}
+	if *begun = true; err == nil {
+		err = s.db.Write().Do(ctx, viewer, func(repo *store.Repo) error {
+			before := len(graphql.GetErrors(ctx))
+			if reply = next(s.with(ctx, repo)); len(graphql.GetErrors(ctx)) > before {
+				return errReported
+			}
+			return nil
+		})
+	}
+	if err == nil {
+		return reply
+	}
+	if !errors.Is(err, errReported) {
+		field := graphql.GetRootFieldContext(ctx)
+		graphql.AddError(graphql.WithFieldContext(ctx, &graphql.FieldContext{Object: field.Object, Field: field.Field}), err)
+	}
+	return graphql.Null
+}
+
+var errReported = errors.New("the field has reported its error")
+
+// repoOf returns the viewer's repository in the transaction of the field being resolved.
+func repoOf(ctx context.Context) *store.Repo { return loaders.From(ctx).Repo() }

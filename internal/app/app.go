@@ -1,0 +1,118 @@
+// Package app assembles the store, the workflow, the resolvers and the transport into one http.Handler.
+package app
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/99designs/gqlgen/graphql/playground"
+
+	"hiregate/authz"
+	"hiregate/graph"
+	"hiregate/graph/generated"
+	"hiregate/graph/resolvers"
+	"hiregate/internal/ats"
+	"hiregate/internal/auth"
+	"hiregate/internal/hiring"
+	"hiregate/internal/httpapi"
+	"hiregate/store"
+)
+
+// Config is everything that a server is made from.
+type Config struct {
+	Store store.Options
+	Auth  auth.Options
+	HTTP  httpapi.Config
+	// Demo offers the personas.
+	Demo bool
+	Log  *slog.Logger
+
+	// Policy defaults to the schema's.
+	Policy *authz.Policy
+	// Hooks, if set, get the workflow's added to them.
+	Hooks      *store.Hooks
+	Middleware []store.Middleware
+	// LoaderWindow defaults to resolvers.DefaultWindow.
+	LoaderWindow time.Duration
+}
+
+// DefaultConfig is what `serve` runs with when it is given only a database.
+func DefaultConfig(databaseURL string) Config {
+	return Config{Store: store.DefaultOptions(databaseURL), Auth: auth.DefaultOptions(), HTTP: httpapi.DefaultConfig(), Log: slog.Default()}
+}
+
+// App is a running gateway.
+type App struct {
+	http.Handler
+	DB   *store.DB
+	Auth *auth.Service
+
+	api *httpapi.Handler
+	log *slog.Logger
+}
+
+// OpenStore connects to the database with the schema's policy and the workflow's hooks.
+func OpenStore(ctx context.Context, config Config) (*store.DB, error) {
+	policy, hooks := config.Policy, cmp.Or(config.Hooks, &store.Hooks{})
+	if policy == nil {
+		var err error
+		if policy, err = graph.Policy(); err != nil {
+			return nil, err
+		}
+	}
+	hiring.Register(hooks)
+	return store.Open(ctx, config.Store, store.Config{Policy: policy, Records: ats.Records(), Hooks: hooks, Middleware: config.Middleware})
+}
+
+// New connects to a migrated database and builds the routes.
+func New(ctx context.Context, config Config) (*App, error) {
+	db, err := OpenStore(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	a := &App{DB: db, log: config.Log}
+	if err := a.route(config); err != nil {
+		_ = db.Close()
+		return nil, err
+	}
+	return a, nil
+}
+
+func (a *App) route(config Config) (err error) {
+	if a.Auth, err = auth.New(a.DB, config.Auth); err != nil {
+		return err
+	}
+	a.api, err = httpapi.New(config.HTTP, httpapi.Backend{
+		Schema: generated.NewExecutableSchema(generated.Config{Resolvers: &resolvers.Resolver{Auth: a.Auth}}),
+		Authenticate: func(ctx context.Context, c httpapi.Credentials) (*authz.Viewer, error) {
+			return a.Auth.Authenticate(ctx, c.Token, c.EmployerID, c.TraceID)
+		},
+		Extensions: []graphql.HandlerExtension{resolvers.NewScope(a.DB, cmp.Or(config.LoaderWindow, resolvers.DefaultWindow))},
+		Log:        config.Log,
+	})
+	if err != nil {
+		return err
+	}
+	mux := http.NewServeMux()
+	mux.Handle("/graphql", a.api)
+	mux.Handle("GET /playground", playground.Handler("Hiregate", "/graphql"))
+	mux.Handle("GET /{$}", http.RedirectHandler("/playground", http.StatusFound))
+	a.Handler = mux
+	return nil
+}
+
+// Ping reports whether the database answers.
+func (a *App) Ping(ctx context.Context) error { return a.DB.Ping(ctx) }
+
+// Run does the server's scheduled work until ctx ends.
+func (a *App) Run(ctx context.Context) { <-ctx.Done() }
+
+// Close ends the open sockets and the database's connections.
+func (a *App) Close() error {
+	a.api.Close()
+	return a.DB.Close()
+}

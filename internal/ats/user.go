@@ -1,0 +1,26 @@
+package ats
+
+import (
+	"time"
+
+	"hiregate/store"
+)
+
+// User is an account.
+type User struct {
+	store.Row
+	Name         string
+	Email        *string
+	PlatformRole *PlatformRole
+}
+
+// Notification is a message from the server to one user.
+type Notification struct {
+	store.Row
+	UserID      string
+	Kind        NotificationKind
+	Text        string
+	SubjectType *string
+	SubjectID   *string
+	ReadAt      *time.Time
+}

@@ -1,0 +1,137 @@
+package auth
+
+import (
+	"context"
+	"time"
+
+	"hiregate/authz"
+	"hiregate/internal/ats"
+	"hiregate/internal/fault"
+	"hiregate/store"
+)
+
+// The methods here take the repository of a transaction that has not run a statement yet. They hash first,
+// so that no connection is held meanwhile.
+
+// Session is a session that was just opened.
+type Session struct {
+	Token     string
+	ExpiresAt time.Time
+	Viewer    *authz.Viewer
+}
+
+// SignIn opens a session. An unknown address and a wrong password get the same answer, in the same time.
+func (s *Service) SignIn(ctx context.Context, repo *store.Repo, email, password string) (*Session, error) {
+	email, err := store.ParseEmail("email", email)
+	if err != nil {
+		return nil, err
+	}
+	userID, err := s.verify(ctx, repo, store.Where("email", email), password)
+	if err != nil {
+		return nil, err
+	}
+	if userID == "" {
+		return nil, fault.New(fault.Unauthenticated, "the e-mail address or the password is wrong")
+	}
+	return s.open(ctx, repo, userID)
+}
+
+// verify returns the id of the user whom the filter finds, if the password is theirs, and "" otherwise.
+func (s *Service) verify(ctx context.Context, repo *store.Repo, user *store.Input, password string) (string, error) {
+	var userID, hash string
+	err := s.db.Read().Do(ctx, repo.Viewer().AsSystem(), func(system *store.Repo) error {
+		users, err := store.All[ats.User](ctx, system, user)
+		if err != nil || len(users) == 0 {
+			return err
+		}
+		userID = users[0].ID
+		hash, err = system.Secrets().PasswordHash(ctx, userID)
+		return err
+	})
+	if err != nil {
+		return "", err
+	}
+	if matches, err := s.hasher.check(ctx, hash, password); !matches {
+		return "", err
+	}
+	if current, err := repo.Secrets().HoldPassword(ctx, userID, hash); !current {
+		return "", err
+	}
+	return userID, nil
+}
+
+// ConfirmPassword refuses unless password, which the caller sent as field, is the viewer's own.
+func (s *Service) ConfirmPassword(ctx context.Context, repo *store.Repo, field, password string) error {
+	if err := RequireUser(repo.Viewer()); err != nil {
+		return err
+	}
+	userID, err := s.verify(ctx, repo, store.Where("ids", repo.Viewer().UserID), password)
+	if err == nil && userID == "" {
+		return fault.Input(field, "is wrong")
+	}
+	return err
+}
+
+func (s *Service) open(ctx context.Context, repo *store.Repo, userID string) (*Session, error) {
+	token, hash := NewToken()
+	session := &Session{Token: token, ExpiresAt: time.Now().Add(s.opts.SessionLifetime).Truncate(time.Second)}
+	if err := repo.Secrets().OpenSession(ctx, hash, userID, session.ExpiresAt); err != nil {
+		return nil, err
+	}
+	var err error
+	session.Viewer, err = Refresh(ctx, repo.Tx(), &authz.Viewer{UserID: userID, Session: hash, TraceID: repo.Viewer().TraceID})
+	return session, err
+}
+
+// SignUp creates an account without any role, and opens a session.
+func (s *Service) SignUp(ctx context.Context, repo *store.Repo, name, email, password string) (*Session, error) {
+	user, err := s.CreateUser(ctx, repo, &ats.User{Name: name, Email: &email}, password)
+	if err != nil {
+		return nil, err
+	}
+	return s.open(ctx, repo, user.ID)
+}
+
+// CreateUser stores an account with its password.
+func (s *Service) CreateUser(ctx context.Context, repo *store.Repo, user *ats.User, password string) (*ats.User, error) {
+	hash, err := s.hasher.hash(ctx, "password", password)
+	if err != nil {
+		return nil, err
+	}
+	if user, err = store.Create(ctx, repo.System(), user); err != nil {
+		return nil, err
+	}
+	return user, repo.Secrets().SetPassword(ctx, user.ID, hash, nil)
+}
+
+// SignOut ends the viewer's session.
+func (s *Service) SignOut(ctx context.Context, repo *store.Repo) error {
+	if err := RequireUser(repo.Viewer()); err != nil {
+		return err
+	}
+	return repo.Secrets().EndSession(ctx, repo.Viewer().Session)
+}
+
+// ChangePassword sets the viewer's password, and ends their other sessions.
+func (s *Service) ChangePassword(ctx context.Context, repo *store.Repo, current, replacement string) error {
+	if err := RequireUser(repo.Viewer()); err != nil {
+		return err
+	}
+	hash, err := s.hasher.hash(ctx, "newPassword", replacement)
+	if err != nil {
+		return err
+	}
+	if err := s.ConfirmPassword(ctx, repo, "currentPassword", current); err != nil {
+		return err
+	}
+	return repo.Secrets().SetPassword(ctx, repo.Viewer().UserID, hash, repo.Viewer().Session)
+}
+
+// ResetPassword sets a user's password for an operator, and ends all their sessions.
+func (s *Service) ResetPassword(ctx context.Context, repo *store.Repo, userID, password string) error {
+	hash, err := s.hasher.hash(ctx, "password", password)
+	if err != nil {
+		return err
+	}
+	return repo.Secrets().SetPassword(ctx, userID, hash, nil)
+}

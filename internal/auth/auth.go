@@ -1,0 +1,105 @@
+// Package auth turns credentials into a viewer, and keeps passwords and sessions.
+package auth
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"hiregate/authz"
+	"hiregate/internal/ats"
+	"hiregate/internal/fault"
+	"hiregate/store"
+)
+
+// Options are the settings of signing in.
+type Options struct {
+	SessionLifetime time.Duration `name:"session-lifetime" default:"336h" help:"How long a token works after signing in."`
+	HashConcurrency int           `name:"hash-concurrency" default:"4" help:"Most passwords hashed at once; each takes 19 MiB."`
+}
+
+// DefaultOptions returns the options that the command line defaults to.
+func DefaultOptions() Options {
+	return Options{SessionLifetime: 14 * 24 * time.Hour, HashConcurrency: 4}
+}
+
+// Service authenticates requests and manages accounts.
+type Service struct {
+	db     *store.DB
+	opts   Options
+	hasher *hasher
+}
+
+// New returns a service on db.
+func New(db *store.DB, opts Options) (*Service, error) {
+	if opts.SessionLifetime <= 0 || opts.HashConcurrency < 1 {
+		return nil, errors.New("--session-lifetime must be positive and --hash-concurrency at least 1")
+	}
+	return &Service{db: db, opts: opts, hasher: newHasher(opts.HashConcurrency)}, nil
+}
+
+// Authenticate reads the viewer afresh. No token makes a guest, and a bad one is an error, never a guest.
+// An employer's id, if given, confines the viewer, and must be one that they can read.
+func (s *Service) Authenticate(ctx context.Context, token, employerID, traceID string) (*authz.Viewer, error) {
+	v := &authz.Viewer{}
+	if token != "" {
+		var err error
+		if v, err = s.db.LoadViewer(ctx, store.Identity{Session: HashToken(token)}); err != nil {
+			return nil, err
+		}
+	}
+	if v.TraceID = traceID; employerID == "" {
+		return v, nil
+	}
+	return s.confine(ctx, v, employerID)
+}
+
+func (s *Service) confine(ctx context.Context, v *authz.Viewer, employerID string) (*authz.Viewer, error) {
+	id, err := store.ParseID("X-Employer-Id", employerID)
+	if err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(v.Memberships, func(m authz.Membership) bool { return m.Tenant == id }) {
+		return v.ConfinedTo(id), nil
+	}
+	err = s.db.Read().Do(ctx, v, func(repo *store.Repo) error {
+		employer, err := store.Get[ats.Employer](ctx, repo.Projecting(store.Projection{}), id)
+		if err == nil && employer == nil {
+			return &fault.Error{Code: fault.Forbidden, Field: "X-Employer-Id", Message: "X-Employer-Id names no employer that you can read"}
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return v.ConfinedTo(id), nil
+}
+
+// ViewerSource is a store.DB, or a store.Tx whose own writes should count.
+type ViewerSource interface {
+	LoadViewer(context.Context, store.Identity) (*authz.Viewer, error)
+}
+
+// Refresh reads v's roles again, and keeps its confinement and trace.
+func Refresh(ctx context.Context, from ViewerSource, v *authz.Viewer) (*authz.Viewer, error) {
+	if v.IsGuest() {
+		return v, nil
+	}
+	fresh, err := from.LoadViewer(ctx, store.Identity{Session: v.Session, UserID: v.UserID})
+	if err != nil {
+		return nil, err
+	}
+	if fresh.TraceID = v.TraceID; v.Confinement != "" {
+		return fresh.ConfinedTo(v.Confinement), nil
+	}
+	return fresh, nil
+}
+
+// RequireUser refuses a guest.
+func RequireUser(v *authz.Viewer) error {
+	if v.IsGuest() {
+		return fault.New(fault.Unauthenticated, "sign in first")
+	}
+	return nil
+}

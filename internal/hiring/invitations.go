@@ -1,0 +1,68 @@
+package hiring
+
+import (
+	"context"
+	"time"
+
+	"hiregate/authz"
+	"hiregate/internal/ats"
+	"hiregate/internal/auth"
+	"hiregate/internal/fault"
+	"hiregate/store"
+)
+
+const invitationLifetime = 7 * 24 * time.Hour
+
+var onCreate = store.On{Ops: []authz.Operation{authz.Create}}
+
+func registerInvitations(hooks *store.Hooks) {
+	store.Before(hooks, onCreate, func(_ context.Context, c store.Change[ats.Invitation]) error {
+		if c.Row.ExpiresAt == nil {
+			c.Row.ExpiresAt = new(c.Now.Add(invitationLifetime))
+		}
+		if !c.Row.ExpiresAt.After(c.Now) {
+			return c.Invalid("expiresAt", "must be in the future")
+		}
+		return nil
+	})
+	store.After(hooks, onCreate, func(ctx context.Context, c store.Change[ats.Invitation]) error {
+		token, hash := auth.NewToken()
+		c.Row.Token = &token
+		return c.System.Secrets().KeepInvitationToken(ctx, hash, c.Row.ID)
+	})
+}
+
+// AcceptInvitation seats the viewer. A token that is unknown, spent, expired or someone else's gets one answer.
+func AcceptInvitation(ctx context.Context, repo *store.Repo, token string) (*ats.EmployerMember, error) {
+	if err := auth.RequireUser(repo.Viewer()); err != nil {
+		return nil, err
+	}
+	system, userID := repo.System(), repo.Viewer().UserID
+	unusable := &fault.Error{Code: fault.NotFound, Field: "token", Message: "there is no open invitation to your address with this token"}
+	id, err := system.Secrets().SpendInvitationToken(ctx, auth.HashToken(token))
+	if err != nil {
+		return nil, err
+	}
+	if id == "" {
+		return nil, unusable
+	}
+	user, err := store.Get[ats.User](ctx, system, userID)
+	if err != nil {
+		return nil, err
+	}
+	invitation, err := store.Update(ctx, system, id, func(i *ats.Invitation) { i.AcceptedAt = new(time.Now()) })
+	if err != nil {
+		return nil, err
+	}
+	if invitation.Email != *user.Email || invitation.ExpiresAt != nil && invitation.ExpiresAt.Before(*invitation.AcceptedAt) {
+		return nil, unusable
+	}
+	seats, err := store.All[ats.EmployerMember](ctx, system, store.Where("employerId", invitation.EmployerID).And(store.Where("userId", userID)))
+	if err != nil {
+		return nil, err
+	}
+	if len(seats) > 0 && !seats[0].IsActive {
+		return store.Update(ctx, system, seats[0].ID, func(m *ats.EmployerMember) { m.IsActive, m.AccessLevel = true, invitation.AccessLevel })
+	}
+	return store.Create(ctx, system, &ats.EmployerMember{EmployerID: invitation.EmployerID, UserID: userID, AccessLevel: invitation.AccessLevel})
+}

@@ -1,0 +1,174 @@
+package loaders
+
+import (
+	"context"
+	"slices"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"hiregate/authz"
+	"hiregate/store"
+)
+
+// maxJoins bounds the to-one relations that one statement takes along. The rest get a statement each.
+const maxJoins = 8
+
+// lookahead walks a selection level by level, before gqlgen resolves it row by row.
+type lookahead struct {
+	*Loaders
+	ctx       context.Context
+	operation *graphql.OperationContext
+}
+
+func lookAhead(ctx context.Context) lookahead {
+	return lookahead{From(ctx), ctx, graphql.GetOperationContext(ctx)}
+}
+
+// wanted is a selected field that needs a loader.
+type wanted struct {
+	*authz.Field
+	selected graphql.CollectedField
+}
+
+// fields collects as gqlgen will, so aliases, fragments, @skip and @include need no care here.
+func (a lookahead) fields(t *authz.Type, selections ast.SelectionSet) []wanted {
+	var fields []wanted
+	for _, selected := range graphql.CollectFields(a.operation, selections, append([]string{t.Name}, t.Def.Interfaces...)) {
+		if f := t.Field(selected.Name); f != nil && len(selected.Selections) > 0 {
+			fields = append(fields, wanted{f, selected})
+		}
+	}
+	return fields
+}
+
+// connection notes in q which statements a connection's selection needs, and returns what it selects of the rows.
+func (a lookahead) connection(q *store.Query, selections ast.SelectionSet) ast.SelectionSet {
+	var ofRows ast.SelectionSet
+	q.SkipRows = true
+	for _, field := range graphql.CollectFields(a.operation, selections, nil) {
+		switch field.Name {
+		case "totalCount":
+			q.Count = true
+		case "pageInfo":
+			q.SkipRows = false
+		case "nodes":
+			q.SkipRows, ofRows = false, append(ofRows, field.Selections...)
+		case "edges":
+			q.SkipRows = false
+			for _, ofEdge := range graphql.CollectFields(a.operation, field.Selections, nil) {
+				ofRows = append(ofRows, ofEdge.Selections...)
+			}
+		}
+	}
+	return ofRows
+}
+
+// joins takes the selected to-one relations along in their owners' statement. A join only primes the loader.
+func (a lookahead) joins(fields []wanted) []store.Join {
+	budget := maxJoins
+	var plan func([]wanted) []store.Join
+	plan = func(fields []wanted) []store.Join {
+		var joins []store.Join
+		for _, f := range fields {
+			if f.Kind != authz.ToOne || budget == 0 || slices.ContainsFunc(joins, func(j store.Join) bool { return j.Field == f.Field }) {
+				continue
+			}
+			budget--
+			rows := a.rows(f.Target)
+			joins = append(joins, store.Join{
+				Field: f.Field, Joins: plan(a.fields(f.Target, f.selected.Selections)),
+				Found: func(id string, row store.Record) { rows.loader.Prime(a.ctx, id, row) },
+			})
+		}
+		return joins
+	}
+	return plan(fields)
+}
+
+func (a lookahead) byID(t *authz.Type, ids []string, fields []wanted) ([]store.Record, error) {
+	rows, err := a.rows(t).prime(a.ctx, ids, func(ctx context.Context, ids []string) (map[string]store.Record, error) {
+		return a.fetchRows(t, a.joins(fields))(ctx, ids)
+	})
+	if err != nil {
+		return nil, err
+	}
+	rows = slices.DeleteFunc(rows, func(r store.Record) bool { return r == nil })
+	return rows, a.below(rows, fields)
+}
+
+// below primes the loaders for every wanted field of the rows, and for what is selected under those.
+func (a lookahead) below(rows []store.Record, fields []wanted) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	for _, f := range fields {
+		ids := make([]string, len(rows))
+		for i, row := range rows {
+			if ids[i] = row.Base().ID; f.Column != "" {
+				ids[i] = a.repo.Reference(row, f.Field)
+			}
+		}
+		var err error
+		switch {
+		case f.Kind == authz.ToOne:
+			_, err = a.byID(f.Target, ids, a.fields(f.Target, f.selected.Selections))
+		case f.Kind == authz.File:
+			_, err = a.files().prime(a.ctx, ids, a.repo.Files)
+		case f.Name == "access":
+			_, err = a.access(f.Owner).prime(a.ctx, ids, a.fetchAccess(f.Owner))
+		case f.Target != nil:
+			err = a.many(f, ids)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a lookahead) many(f wanted, owners []string) error {
+	q, selections := whole, f.selected.Selections
+	if f.Kind != authz.Links && !f.Single {
+		var err error
+		if q, err = a.query(f.selected); err != nil {
+			return err
+		}
+		selections = a.connection(&q, selections)
+	}
+	fields := a.fields(f.Target, selections)
+	pages, err := a.pages(f.Field, q).prime(a.ctx, owners, a.fetchPages(f.Field, q, a.joins(fields)))
+	if err != nil {
+		return err
+	}
+	var rows []store.Record
+	for _, page := range pages {
+		rows = append(rows, page.Rows...)
+	}
+	return a.below(rows, fields)
+}
+
+// query reads a connection's arguments as gqlgen will for its resolver, so that both arrive at the same loader.
+func (a lookahead) query(field graphql.CollectedField) (q store.Query, err error) {
+	if len(field.Arguments) == 0 {
+		return q, nil
+	}
+	args := field.ArgumentMap(a.operation.Variables)
+	input := func(raw any) (in store.Input, err error) {
+		err = in.UnmarshalGQL(raw)
+		return in, err
+	}
+	q.Filter, q.OrderBy = argument(args["filter"], input, &err), argument(args["orderBy"], input, &err)
+	q.First, q.Last = argument(args["first"], graphql.UnmarshalInt, &err), argument(args["last"], graphql.UnmarshalInt, &err)
+	q.After, q.Before = argument(args["after"], graphql.UnmarshalString, &err), argument(args["before"], graphql.UnmarshalString, &err)
+	return q, err
+}
+
+func argument[T any](raw any, unmarshal func(any) (T, error), firstErr *error) *T {
+	if raw == nil || *firstErr != nil {
+		return nil
+	}
+	value, err := unmarshal(raw)
+	*firstErr = err
+	return &value
+}
