@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+
+	"hiregate/internal/app"
+	"hiregate/internal/auth"
+	"hiregate/internal/httpapi"
+	"hiregate/store"
+)
+
+// appFlags are the application's settings that serve and demo share.
+type appFlags struct {
+	Auth auth.Options   `embed:""`
+	HTTP httpapi.Config `embed:""`
+}
+
+func (f appFlags) config(database store.Options, log *slog.Logger) app.Config {
+	return app.Config{Store: database, Auth: f.Auth, HTTP: f.HTTP, Log: log}
+}
+
+// serveApp keeps the application's background work and its pool alive until the
+// last request has finished.
+func serveApp(ctx context.Context, l *listener, config app.Config, ready func()) (err error) {
+	a, err := app.New(ctx, config)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, a.Close()) }()
+
+	var background sync.WaitGroup
+	defer background.Wait()
+	backgroundCtx, stop := context.WithCancel(context.WithoutCancel(ctx))
+	defer stop()
+	background.Go(func() { a.Run(backgroundCtx) })
+
+	return l.serve(ctx, a, ready)
+}

@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/lib/pq"
+)
+
+const connectTimeout = 10 * time.Second
+
+// ownerFlag is embedded by the commands that work as the schema's owner.
+type ownerFlag struct {
+	OwnerURL string `name:"owner-url" required:"" placeholder:"URL" help:"PostgreSQL URL of the database's owner."`
+}
+
+func (f ownerFlag) reach(ctx context.Context) error { return reach(ctx, "--owner-url", f.OwnerURL) }
+
+// parseDatabaseURL never quotes the text or the URL parser's error: when a URL
+// is malformed, any part of it may be the password.
+func parseDatabaseURL(flag, text string) (pq.Config, error) {
+	u, err := url.Parse(text)
+	if err != nil || u.Scheme != "postgres" && u.Scheme != "postgresql" || u.Opaque != "" || hasStrayAt(u) {
+		return pq.Config{}, fmt.Errorf("%s is not a PostgreSQL URL; write postgres://USER:PASSWORD@HOST:5432/DATABASE, "+
+			"and percent-encode any punctuation in the password", flag)
+	}
+	config, err := pq.NewConfig(text)
+	if err != nil {
+		return pq.Config{}, fmt.Errorf("%s: %w; correct the URL's parameters or the PG* variables", flag, err)
+	}
+	return config, nil
+}
+
+// hasStrayAt finds a password that a slash, ? or # has cut in two.
+func hasStrayAt(u *url.URL) bool {
+	firstKey, _, _ := strings.Cut(u.RawQuery, "=")
+	return strings.Contains(u.Path+firstKey+u.Fragment, "@")
+}
+
+// reach connects once, so that a failure names the flag at fault and its cure.
+func reach(ctx context.Context, flag, text string) error {
+	config, err := parseDatabaseURL(flag, text)
+	if err != nil {
+		return err
+	}
+	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
+	connector, err := pq.NewConnectorConfig(config)
+	if err != nil {
+		return fmt.Errorf("%s: %w", flag, err)
+	}
+	conn, err := connector.Connect(ctx)
+	if err != nil {
+		return fmt.Errorf("cannot connect with %s: %w; %s", flag, err, connectionCure(flag, err))
+	}
+	return conn.Close()
+}
+
+func connectionCure(flag string, err error) string {
+	if refusal, ok := errors.AsType[*pq.Error](err); ok {
+		switch {
+		case refusal.Code.Class() == "28" && flag == "--database-url":
+			return `check the user and the password, and run "hiregate migrate" if the role does not exist yet`
+		case refusal.Code.Class() == "28":
+			return "check the user, the password and the server's pg_hba.conf"
+		case refusal.Code.Name() == "invalid_catalog_name":
+			return "create it with CREATE DATABASE name OWNER owner, or correct its name"
+		}
+	}
+	if errors.Is(err, pq.ErrSSLNotSupported) {
+		return "turn on TLS in PostgreSQL or, on a network that you trust, add ?sslmode=disable to the URL"
+	}
+	if _, ok := errors.AsType[*net.OpError](err); ok {
+		return "check the host and the port, and that PostgreSQL is running"
+	}
+	return "check the URL and PostgreSQL's log"
+}

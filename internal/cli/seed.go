@@ -1,0 +1,24 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"hiregate/seed"
+)
+
+type seedCommand struct {
+	Owner        ownerFlag `embed:""`
+	Applications int       `placeholder:"N" help:"Grow the demo data into a large, skewed set with this many applications."`
+}
+
+func (cmd *seedCommand) Run(ctx context.Context, c *console) error {
+	if err := cmd.Owner.reach(ctx); err != nil {
+		return err
+	}
+	if err := seed.Load(ctx, cmd.Owner.OwnerURL, seed.Options{Applications: cmd.Applications, Progress: c.err}); err != nil {
+		return err
+	}
+	fmt.Fprintf(c.out, "Seeded. Every persona's password is %s, so keep this database private.\n", seed.Password)
+	return nil
+}

@@ -1,0 +1,33 @@
+package cli
+
+import (
+	"context"
+
+	"hiregate/store"
+)
+
+type serveCommand struct {
+	Listen   listenFlags   `embed:""`
+	Store    store.Options `embed:""`
+	OwnerURL string        `name:"owner-url" placeholder:"URL" help:"PostgreSQL URL of the database's owner. With it the server migrates first; without it, it refuses a database that is out of date."`
+	App      appFlags      `embed:""`
+}
+
+func (cmd *serveCommand) Run(ctx context.Context, c *console) error {
+	log := c.logger(forMachines)
+	l, err := cmd.Listen.start(ctx, log)
+	if err != nil {
+		return err
+	}
+	defer l.close()
+
+	if cmd.OwnerURL != "" {
+		if _, err := migrate(ctx, cmd.OwnerURL, cmd.Store.URL, log); err != nil {
+			return err
+		}
+	}
+	if err := reach(ctx, "--database-url", cmd.Store.URL); err != nil {
+		return err
+	}
+	return serveApp(ctx, l, cmd.App.config(cmd.Store, log), func() {})
+}
