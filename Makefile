@@ -42,6 +42,11 @@ test: ## Run the Go tests on a private PostgreSQL
 test-ops: ## Test the built binary as real processes
 	go test -trimpath -tags ops -count=1 $(TESTFLAGS) ./internal/opstest/...
 
+.PHONY: bench
+bench: ## Benchmark against PostGraphile at a million applications (flags go in ARGS)
+	$(GO_BUILD) -o bin/bench ./bench
+	@exec bin/bench $(ARGS)
+
 .PHONY: vet
 vet: ## Run go vet, on tagged tests too
 	go vet -trimpath -tags $(BUILD_TAGS) ./...

@@ -61,31 +61,37 @@ func loadInBulk(ctx context.Context, tx *sql.Tx, w *world, progress io.Writer) e
 			return err
 		}
 	}
-	steps := []step{{"preparing", exec("SET LOCAL maintenance_work_mem = '128MB'; SET LOCAL work_mem = '64MB'")}}
+	steps := []step{{"preparing", 0, exec("SET LOCAL maintenance_work_mem = '128MB'; SET LOCAL work_mem = '64MB'")}}
 	for i := range structures {
-		steps = append(steps, step{"preparing", exec(structures[len(structures)-1-i].drop)})
+		steps = append(steps, step{"preparing", 0, exec(structures[len(structures)-1-i].drop)})
 	}
 	// FREEZE marks the pages as visible to all, so that index-only scans work at
 	// once. It needs a table that this transaction truncated.
-	steps = append(steps, step{"preparing", exec("TRUNCATE " + tableList())})
-	preparation := len(steps)
+	steps = append(steps, step{"preparing", 0, exec("TRUNCATE " + tableList())})
 
 	for _, t := range tables {
-		steps = append(steps, step{"loading " + t.name, func() error { return t.copy(ctx, tx, w, "(FREEZE)") }})
+		steps = append(steps, step{"loading " + t.name, 8 * heft(t.name), func() error { return t.copy(ctx, tx, w, "(FREEZE)") }})
 	}
 	var keys []step
 	for _, s := range structures {
 		if s.foreignKey {
-			keys = append(keys, step{"checking " + s.table, exec(s.create)})
+			keys = append(keys, step{"checking " + s.table, heft(s.table), exec(s.create)})
 		} else {
-			steps = append(steps, step{"indexing " + s.table, exec(s.create)})
+			steps = append(steps, step{"indexing " + s.table, 2 * heft(s.table), exec(s.create)})
 		}
 	}
-	steps = append(steps, step{"analyzing", exec("ANALYZE " + tableList())})
-	steps = append(steps, keys...)
+	steps = append(steps, step{"analyzing", 20, exec("ANALYZE " + tableList())})
+	return runSteps(append(steps, keys...), progress)
+}
 
-	if err := runSteps(steps[:preparation], nil); err != nil {
-		return err
+// heft is a table's rough size in a large set, which paces the progress bar.
+func heft(table string) int {
+	switch table {
+	case stageChanges.name, applications.name:
+		return 20
+	case users.name, candidates.name, candidateSkills.name, interviews.name, interviewers.name:
+		return 5
+	default:
+		return 0
 	}
-	return runSteps(steps[preparation:], progress)
 }

@@ -9,7 +9,9 @@ import (
 
 type step struct {
 	label string
-	run   func() error
+	// weight is its rough share of the time.
+	weight int
+	run    func() error
 }
 
 // runSteps runs the steps in order and draws a bar: in place on a terminal, and
@@ -22,10 +24,13 @@ func runSteps(steps []step, progress io.Writer) error {
 	if inPlace {
 		defer fmt.Fprintln(progress)
 	}
-	shownTenth := -1
-	draw := func(done int, label string) {
+	done, total, shownTenth := 0, 0, -1
+	for _, s := range steps {
+		total += s.weight
+	}
+	draw := func(label string) {
 		const width = 30
-		percent, filled := 100*done/len(steps), width*done/len(steps)
+		percent, filled := 100*done/total, width*done/total
 		line := fmt.Sprintf("[%-*s] %3d%% %s", width, strings.Repeat("=", filled), percent, label)
 		if inPlace {
 			fmt.Fprintf(progress, "\r%-75s", line)
@@ -34,13 +39,14 @@ func runSteps(steps []step, progress io.Writer) error {
 			fmt.Fprintln(progress, line)
 		}
 	}
-	for i, s := range steps {
-		draw(i, s.label)
+	for _, s := range steps {
+		draw(s.label)
 		if err := s.run(); err != nil {
 			return fmt.Errorf("%s: %w", s.label, err)
 		}
+		done += s.weight
 	}
-	draw(len(steps), "done")
+	draw("done")
 	return nil
 }
 

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime/pprof"
+
+	"hiregate/internal/cli"
+	"hiregate/internal/localpg"
+)
+
+// binary is apart from bin/hiregate, which a demo may be running from.
+const binary = "bin/hiregate-under-bench"
+
+// profileVariable makes this program act as hiregate, with a profile written to the file that it names.
+const profileVariable = "BENCH_SERVE_WITH_PROFILE"
+
+func (r *rig) startHiregate(ctx context.Context, name string, d *dataset, profile string) (*server, error) {
+	program, env := binary, append(os.Environ(), "HIREGATE_DATABASE_URL="+d.RuntimeURL)
+	if profile != "" {
+		self, err := os.Executable()
+		if err != nil {
+			return nil, err
+		}
+		program, env = self, append(env, profileVariable+"="+profile)
+	}
+	s := &server{name: name, role: localpg.RuntimeRole}
+	return s, r.launch(ctx, s, func(port string) *exec.Cmd {
+		cmd := exec.CommandContext(ctx, program, "serve", "--addr", "127.0.0.1:"+port, "--request-rate", "off")
+		cmd.Env = env
+		return cmd
+	})
+}
+
+// startOneLayer starts the same binary on the same database, and has PostgreSQL
+// waive row security whenever it is this server's turn. The product has no such
+// switch. It needs a process of its own because a connection keeps the plans
+// that it made, with or without the policies in them.
+func (r *rig) startOneLayer(ctx context.Context) (*server, error) {
+	s, err := r.startHiregate(ctx, "one-layer", r.data, "")
+	if err != nil {
+		return nil, err
+	}
+	s.during = func(ctx context.Context, f func() error) error {
+		if err := r.bypassRowSecurity(ctx, true); err != nil {
+			return err
+		}
+		return errors.Join(f(), r.bypassRowSecurity(context.WithoutCancel(ctx), false))
+	}
+	return s, nil
+}
+
+func (r *rig) bypassRowSecurity(ctx context.Context, bypass bool) error {
+	attribute := "NOBYPASSRLS"
+	if bypass {
+		attribute = "BYPASSRLS"
+	}
+	return execAll(ctx, r.super, fmt.Sprintf(
+		"DO $$ BEGIN ALTER ROLE %s %s; EXCEPTION WHEN undefined_object THEN NULL; END $$", localpg.RuntimeRole, attribute))
+}
+
+// serveProfiled is hiregate's main under a CPU profile, which the product has no flag for.
+func serveProfiled(path string) int {
+	file, err := os.Create(path)
+	if err == nil {
+		defer file.Close()
+		err = pprof.StartCPUProfile(file)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "--cpu-profile:", err)
+		return 1
+	}
+	defer pprof.StopCPUProfile()
+	return cli.Main(context.Background(), os.Args[1:], os.Stdout, os.Stderr)
+}
