@@ -67,6 +67,7 @@ func TestAMistakeIsRefusedWithItsCure(t *testing.T) {
 		{db.OwnerURL, 199, "choose from 200"},
 		{db.OwnerURL, -1, "choose from 200"},
 		{pgtest.Empty(t).OwnerURL, 0, "run `hiregate migrate`"},
+		{db.RuntimeURL, 0, "connect as the owner"},
 		{"postgres://owner:se cret@%/", 0, "not a valid PostgreSQL connection string"},
 	} {
 		if err := seed.Load(t.Context(), c.url, seed.Options{Applications: c.size}); err == nil || !strings.Contains(err.Error(), c.want) {

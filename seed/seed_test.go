@@ -3,33 +3,26 @@ package seed_test
 import (
 	"context"
 	"database/sql"
-	"os"
-	"path/filepath"
+	"log/slog"
 	"testing"
 
+	"hiregate/graph"
 	"hiregate/internal/pgtest"
 	"hiregate/seed"
+	"hiregate/store"
 )
 
 func TestMain(m *testing.M) { pgtest.Main(m) }
 
 func migrate(ctx context.Context, db pgtest.Database) error {
-	conn, err := sql.Open("postgres", db.OwnerURL)
+	policy, err := graph.Policy()
 	if err != nil {
 		return err
 	}
-	defer conn.Close()
-	files, _ := filepath.Glob("../store/migrations/*.sql")
-	for _, file := range files {
-		text, err := os.ReadFile(file)
-		if err != nil {
-			return err
-		}
-		if _, err := conn.ExecContext(ctx, string(text)); err != nil {
-			return err
-		}
-	}
-	return nil
+	_, err = store.Migrate(ctx, store.MigrateOptions{
+		OwnerURL: db.OwnerURL, RuntimeURL: db.RuntimeURL, Policy: policy, Log: slog.New(slog.DiscardHandler),
+	})
+	return err
 }
 
 func seeded(opts seed.Options) *pgtest.Template {
