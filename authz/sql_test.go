@@ -1,0 +1,112 @@
+package authz_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"hiregate/authz"
+)
+
+var manyRoles = &authz.Viewer{UserID: "u", CandidateID: "c", Memberships: []authz.Membership{
+	{Tenant: "a", Role: authz.EmployerAdmin}, {Tenant: "b", Role: authz.EmployerViewer}, {Tenant: "d", Role: authz.EmployerRecruiter},
+}}
+
+// predicate shows the arguments in place, and drops the quotes and casts that only get in a reader's way.
+func predicate(view *authz.View, e authz.Expr) string {
+	q := view.SQL()
+	sql := q.Test(e, "t")
+	for i, arg := range q.Args() {
+		sql = strings.ReplaceAll(sql, fmt.Sprintf("$%d", i+1), fmt.Sprintf("<%v>", arg))
+	}
+	return strings.NewReplacer(`"`, "", "::uuid[]", "", "::uuid", "", " OFFSET 0", "").Replace(sql)
+}
+
+func TestConditionsCompileToSQL(t *testing.T) {
+	t.Parallel()
+	for condition, want := range map[string]string{
+		"record.flag":                     "t.flag = true",
+		"record.state in ['OUT', 'BACK']": "(t.state = 'OUT' OR t.state = 'BACK')",
+		"record.state != 'OUT'":           "(t.state = 'OUT') IS NOT TRUE",
+		"null == record.at":               "t.at IS NULL",
+		"now < record.at":                 "now() < t.at",
+		`record.text == "it's"`:           "t.text = 'it''s'",
+		"record.card == viewer.candidate": "t.card_id = <c>",
+		"record.card.level >= record.size": "EXISTS (SELECT FROM cards t_c WHERE t_c.id = t.card_id AND " +
+			"(t_c.level >= t.size AND t_c.id = <c>))",
+	} {
+		policy, _, err := compile(t, probe(condition))
+		if err != nil {
+			t.Fatal(err)
+		}
+		view := policy.View(manyRoles)
+		if got := predicate(view, view.Readable(policy.Type("Probe"))); got != want {
+			t.Errorf("%s\n got %s\nwant %s", condition, got, want)
+		}
+	}
+}
+
+func TestAnAttributeThatTheViewerLacksEqualsNothing(t *testing.T) {
+	t.Parallel()
+	for condition, want := range map[string]authz.Expr{
+		"record.card == viewer.candidate": authz.Never, "record.card != viewer.candidate": authz.Always, "viewer.candidate == null": authz.Always,
+	} {
+		policy, _, err := compile(t, probe(condition))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := policy.View(&authz.Viewer{UserID: "u"}).Readable(policy.Type("Probe")); got != want {
+			t.Errorf("%s: got %v, want %v", condition, got, want)
+		}
+	}
+}
+
+func TestPredicatesAreSpecializedToTheViewer(t *testing.T) {
+	t.Parallel()
+	policy, _, err := compile(t, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	const master = "EXISTS (SELECT FROM loans t_l WHERE t_l.id = t.loan_id AND "
+	ops := &authz.Viewer{UserID: "u", PlatformRole: authz.PlatformOps, Memberships: manyRoles.Memberships}
+	hirer := &authz.Viewer{UserID: "u", Memberships: manyRoles.Memberships[:2]}
+	for _, c := range []struct {
+		name, typeName string
+		viewer         *authz.Viewer
+		want           []string
+	}{
+		{"guest", "Loan", &authz.Viewer{}, []string{"false"}},
+		{"platform comes before the wall", "Fine", ops, []string{"true"}},
+		{"confinement narrows the platform too", "Fine", ops.ConfinedTo("x"), []string{"t.branch_id = <x>"}},
+		{"a role holds only where it is held", "Loan", hirer, []string{"t.branch_id = <a>"}},
+		{"a detail asks its master, and its stamp leads", "Fine", hirer, []string{"(t.branch_id = <a> AND " + master + "t_l.branch_id = <a>))"}},
+		{"each tenant and own rows are a branch", "Loan", manyRoles, []string{"t.branch_id = <a>", "t.branch_id = <d>", "t.card_id = <c>"}},
+		{"a public rule keeps the list whole", "Branch", hirer, []string{"(t.open = true OR t.id = ANY(<{a,b}>))"}},
+	} {
+		view := policy.View(c.viewer)
+		var got []string
+		for _, branch := range view.Branches(view.Readable(policy.Type(c.typeName))) {
+			got = append(got, predicate(view, branch))
+		}
+		if diff := cmp.Diff(c.want, got); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", c.name, diff)
+		}
+	}
+}
+
+func TestADetailIsDeniedWhereItsMasterIs(t *testing.T) {
+	t.Parallel()
+	policy, _, err := compile(t, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	fine := policy.Type("Fine")
+	if rules := policy.View(&authz.Viewer{UserID: "u"}).Rules(fine, authz.Read); len(rules) != 0 {
+		t.Errorf("a user with no grant on loans has %d on fines", len(rules))
+	}
+	if rules := policy.View(manyRoles).Rules(fine, authz.Read); len(rules) != 1 {
+		t.Errorf("a reader of loans has %d grants on fines, want 1", len(rules))
+	}
+}

@@ -1,0 +1,67 @@
+package e2e
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"hiregate/internal/apitest"
+	"hiregate/internal/fault"
+	"hiregate/seed"
+)
+
+func TestTheDashboardCountsWhatTheViewerReads(t *testing.T) {
+	t.Parallel()
+	since := time.Now().AddDate(0, 0, -14).UTC().Format(time.RFC3339)
+	job := seed.ID("job", "quillstone/1")
+	apitest.EachLayer(t, func(t *testing.T, s *apitest.Server) {
+		for _, c := range []struct{ email, args, rows string }{
+			{platformOps, "jobId: null", "true"},
+			{platformOps, fmt.Sprintf("employerId: %q", harborline), "a.employer_id = '" + harborline + "'"},
+			{quillAdmin, fmt.Sprintf("jobId: %q", job), "a.job_id = '" + job + "'"},
+			{quillAdmin, fmt.Sprintf("from: %q", since), "a.employer_id = '" + quillstone + "' AND a.applied_at >= '" + since + "'"},
+			{hiddenSeeker, "jobId: null", "a.candidate_id = '" + seed.ID("candidate", "candidate02") + "'"},
+			{harborAdmin, fmt.Sprintf("employerId: %q", quillstone), "false"},
+		} {
+			d := s.As(c.email).Do(`{ dashboard(` + c.args + `) { applicationsByStage { stage count } funnel { stage count conversion }
+				applicationsPerWeek { week count } medianDaysToOffer } }`).Get("dashboard")
+			rows := " FROM applications a WHERE " + c.rows
+			same := func(what string, got, want []string) {
+				if diff := cmp.Diff(want, got); diff != "" {
+					t.Errorf("%s of %v (-want +got):\n%s", what, c, diff)
+				}
+			}
+			for _, step := range d.Get("applicationsByStage").List() {
+				same("stage", []string{step.Get("count").String()}, s.Column("SELECT count(*)"+rows+" AND stage = $1", step.Get("stage").String()))
+			}
+			for _, step := range d.Get("funnel").List() {
+				same("funnel", []string{step.Get("count").String()},
+					s.Column("SELECT count(*)"+rows+` AND id IN (SELECT application_id FROM stage_changes WHERE "to" = $1)`, step.Get("stage").String()))
+			}
+			week := "date_trunc('week', applied_at AT TIME ZONE 'UTC')::date"
+			same("weeks", d.Get("applicationsPerWeek").Each("week"), s.Column("SELECT DISTINCT "+week+rows+" ORDER BY 1"))
+			same("counts", d.Get("applicationsPerWeek").Each("count"), s.Column("SELECT count(*)"+rows+" GROUP BY "+week+" ORDER BY "+week))
+			same("median", []string{fmt.Sprint(d.Get("medianDaysToOffer").Int())}, s.Column(`SELECT coalesce(floor(percentile_cont(0.5) WITHIN GROUP (ORDER BY
+				extract(epoch FROM (SELECT min(created_at) FROM stage_changes WHERE application_id = a.id AND "to" = 'OFFER') - applied_at)) / 86400), 0)`+rows))
+		}
+	})
+}
+
+func TestTheDashboardsQueuesAreNullWithoutAGrant(t *testing.T) {
+	t.Parallel()
+	s := apitest.Demo(t)
+	const query = `{ dashboard { interviewsThisWeek reviewQueues { employers jobs offers inquiries } } }`
+	s.Exec("UPDATE interviews SET status = 'SCHEDULED', scheduled_at = date_trunc('week', now(), 'UTC') + (round - 1) * interval '7 days'")
+	for email, want := range map[string]string{
+		platformOps: `{"interviewsThisWeek":` + s.Value("SELECT count(*) FROM interviews WHERE round = 1") +
+			`,"reviewQueues":{"employers":2,"inquiries":` + s.Value("SELECT count(*) FROM inquiries WHERE status = 'NEW'") + `,"jobs":6,"offers":3}}`,
+		hiddenSeeker: `{"interviewsThisWeek":1,"reviewQueues":{"employers":0,"inquiries":null,"jobs":0,"offers":0}}`,
+	} {
+		if got := s.As(email).Do(query).Get("dashboard").String(); got != want {
+			t.Errorf("%s: got %s, want %s", email, got, want)
+		}
+	}
+	s.Guest().Refused(fault.Unauthenticated, query)
+}
