@@ -94,6 +94,9 @@ func TestServeWithoutAnOwnerRefusesAnUnmigratedDatabase(t *testing.T) {
 	other, err := pg.CreateDatabase(t.Context(), "other")
 	Must(t, err)
 	server := Start(t, "serve", "--database-url", other.RuntimeURL)
+	if server.WaitOutput(`"msg":"(ready|stopped)"`)[1] == "ready" {
+		t.Fatal("it serves a database that has no tables")
+	}
 	server.WantExit(1, "hiregate migrate")
 	wantCleanLog(t, server, other.RuntimeURL)
 }
