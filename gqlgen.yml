@@ -33,6 +33,15 @@ models:
   Move: { model: hiregate/store.Move }
   File: { model: hiregate/store.File }
   Role: { model: hiregate/authz.Role }
+  Explanation: { model: hiregate/authz.Explanation }
+  HeldRole: { model: hiregate/authz.HeldRole }
+  OperationExplanation: { model: hiregate/authz.OperationExplanation }
+  LayerVerdict: { model: hiregate/authz.LayerVerdict }
+  RuleExplanation: { model: hiregate/authz.RuleExplanation }
+  RuleOutcome: { model: hiregate/authz.RuleOutcome }
+  ParentExplanation: { model: hiregate/authz.ParentExplanation }
+  MaskExplanation: { model: hiregate/authz.MaskExplanation }
+  ExplainedOperation: { model: hiregate/authz.Operation }
   Viewer:
     fields:
       user: { resolver: true }

@@ -20,6 +20,8 @@ const (
 	Update Operation = "UPDATE"
 	Delete Operation = "DELETE"
 	Move   Operation = "MOVE"
+	// Explain is asking what someone else may do to a type's rows, and why.
+	Explain Operation = "EXPLAIN"
 )
 
 // Policy is a compiled schema. It is safe for concurrent use, and is not changed once a View was taken.
@@ -155,6 +157,8 @@ type Rule struct {
 	// Who holds for a viewer who has one of the roles anywhere, and Rows for the rows that the rule covers.
 	// State is While, and for a move its From too.
 	Who, Rows, State Expr
+	// wall and where are the parts of Rows, so that an explanation can name the one that failed.
+	wall, where Expr
 }
 
 // Sets reports whether the rule lets a write of kind op set f.

@@ -172,7 +172,7 @@ func (r *Rule) readOperations(t *Type, d Directive, location ast.DirectiveLocati
 	}
 	for _, name := range d.List("allow") {
 		op := Operation(name)
-		if !slices.Contains([]Operation{Read, Create, Update, Delete}, op) {
+		if !slices.Contains([]Operation{Read, Create, Update, Delete, Explain}, op) {
 			return fmt.Errorf("unknown operation %s", name)
 		}
 		if op != Read && location == ast.LocationFieldDefinition {
@@ -185,6 +185,9 @@ func (r *Rule) readOperations(t *Type, d Directive, location ast.DirectiveLocati
 		return errors.New("it grants no operation")
 	case slices.Contains(r.Operations, Read) && (r.While != "" || d.List("fields") != nil):
 		return errors.New("while and fields apply to writes: use where, or a mask")
+	case slices.Contains(r.Operations, Explain) && (len(r.Operations) > 1 || r.Where+r.While != "" ||
+		setOf(r.Roles...)&^setOf(PlatformAdmin, PlatformOps, System) != 0):
+		return errors.New("EXPLAIN speaks of every row, so it stands alone, without a condition, and is for platform roles and SYSTEM")
 	case d.List("except") != nil && location != ast.LocationSchema:
 		return errors.New("except applies to rules on the schema")
 	case parent != "" && (t.Parent == nil || parent != string(Read) && parent != string(Update)):
@@ -237,7 +240,7 @@ func (c *compiler) compileConditions(r *Rule, t *Type, d Directive) error {
 	if d.Name == "move" {
 		states := make([]Expr, len(r.From))
 		for i, state := range r.From {
-			states[i] = comparison{"=", column{field: t.State}, quoteText(state)}
+			states[i] = t.inState(state)
 		}
 		r.State = and(or(states...), r.State)
 	}
@@ -245,7 +248,7 @@ func (c *compiler) compileConditions(r *Rule, t *Type, d Directive) error {
 	if err != nil {
 		return err
 	}
-	r.Rows = and(where, wall)
+	r.Rows, r.wall, r.where = and(where, wall), wall, where
 	return nil
 }
 

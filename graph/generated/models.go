@@ -223,14 +223,15 @@ func (e Grantee) MarshalJSON() ([]byte, error) {
 	return buf.Bytes(), nil
 }
 
-// What can be done to a row.
+// What can be done to a row. EXPLAIN is asking what someone else may do to it, and why.
 type Operation string
 
 const (
-	OperationRead   Operation = "READ"
-	OperationCreate Operation = "CREATE"
-	OperationUpdate Operation = "UPDATE"
-	OperationDelete Operation = "DELETE"
+	OperationRead    Operation = "READ"
+	OperationCreate  Operation = "CREATE"
+	OperationUpdate  Operation = "UPDATE"
+	OperationDelete  Operation = "DELETE"
+	OperationExplain Operation = "EXPLAIN"
 )
 
 var AllOperation = []Operation{
@@ -238,11 +239,12 @@ var AllOperation = []Operation{
 	OperationCreate,
 	OperationUpdate,
 	OperationDelete,
+	OperationExplain,
 }
 
 func (e Operation) IsValid() bool {
 	switch e {
-	case OperationRead, OperationCreate, OperationUpdate, OperationDelete:
+	case OperationRead, OperationCreate, OperationUpdate, OperationDelete, OperationExplain:
 		return true
 	}
 	return false

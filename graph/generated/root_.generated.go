@@ -3423,6 +3423,163 @@ enum NotificationKind {
 "A kind of write."
 enum AuditAction { CREATE UPDATE MOVE DELETE }
 `, BuiltIn: false},
+	{Name: "../explain.graphqls", Input: `extend type Query {
+  "What a person may do to a row, and why; without an id, which rows they list. It needs the EXPLAIN grant on the type."
+  explainAccess(
+    "The person's address. Empty for a guest."
+    email: String!
+    "The type, such as ` + "`" + `Application` + "`" + `. Letter case and plurals do not matter."
+    type: String!
+    "The row. Without it, the list is explained."
+    id: ID
+    "The ` + "`" + `X-Employer-Id` + "`" + ` that the person sends."
+    employerId: ID
+  ): Explanation
+}
+
+"What one person may do to a row or a list, and why. It holds no value of the row but its state."
+type Explanation {
+  "The person's address. Empty for a guest."
+  email: String!
+  "Their roles, and the seats that give them none."
+  roles: [HeldRole!]!
+  "The employer that they are confined to."
+  employerId: ID
+  "The type."
+  type: String!
+  "The row. Null for a list."
+  id: ID
+  "How many rows are stored, whoever asks. With an id, 1 or 0."
+  storedRows: Int!
+  "The row's state, if its type has moves."
+  state: String
+  "The answer in a sentence."
+  summary: String!
+  "What is wrong with the database: layers that disagree, bad stamps, row security that is off. Empty when all is well."
+  warnings: [String!]!
+  "READ first. For a row also CREATE (of a new row like it), UPDATE, DELETE, and each move that leaves its state."
+  operations: [OperationExplanation!]!
+  "A detail's masters, the nearest first."
+  parents: [ParentExplanation!]!
+  "The fields that have a mask. Empty if the person reads no row."
+  masks: [MaskExplanation!]!
+  "All of this as ` + "`" + `hiregate explain` + "`" + ` prints it."
+  text: String!
+}
+
+"A role of the person whose access is explained."
+type HeldRole {
+  "The role."
+  role: Role!
+  "Where an employer role is held."
+  employerId: ID
+  "That employer's name."
+  employerName: String
+  "Whether that employer is verified."
+  verified: Boolean!
+  "Why the role does not count. Null if it does."
+  ignored: String
+}
+
+"An operation in an explanation."
+enum ExplainedOperation { READ CREATE UPDATE DELETE MOVE }
+
+"The verdict on one operation."
+type OperationExplanation {
+  "The operation."
+  operation: ExplainedOperation!
+  "The state that a move reaches."
+  to: String
+  "Whether both layers allow it and nothing vetoes it. For a list, whether any row is read."
+  allowed: Boolean!
+  "What the gateway's predicates say, without the person's row security."
+  gateway: LayerVerdict!
+  "What the installed policies say, without the gateway's predicates."
+  database: LayerVerdict!
+  "False if the layers differ in a way that they should not."
+  layersAgree: Boolean!
+  "What stands in the way of a delete or a move that the rules allow."
+  veto: String
+  "The rules that grant the operation. One must hold."
+  rules: [RuleExplanation!]!
+}
+
+"One layer's own answer."
+type LayerVerdict {
+  "Whether the layer allows the operation. For a list, whether it lets any row through."
+  allowed: Boolean!
+  "For a list, how many rows it lets through."
+  rows: Int
+  "What else there is to know about the answer."
+  note: String
+}
+
+"One rule, and whether it held."
+type RuleExplanation {
+  "The directive."
+  text: String!
+  "The schema file that it stands in."
+  file: String!
+  "Its line."
+  line: Int!
+  "Whether it held. For a list, on any row."
+  held: Boolean!
+  "HELD, or the first thing that failed."
+  outcome: RuleOutcome!
+  "The outcome in words."
+  reason: String!
+  "For a list, how many rows it grants. Two rules may grant the same row."
+  rows: Int
+}
+
+"How a rule came out."
+enum RuleOutcome {
+  "It grants the operation."
+  HELD
+  "The person has none of its roles."
+  NO_ROLE
+  "The row belongs to another employer than the one that the person is confined to."
+  CONFINED
+  "The person cannot read the row's master."
+  PARENT_HIDDEN
+  "The person has the role, but not at the employer where the rule needs it."
+  ROLE_ELSEWHERE
+  "Its ` + "`" + `where` + "`" + ` is false."
+  CONDITION_FAILED
+  "The person cannot update the row's master."
+  PARENT_READ_ONLY
+  "Its ` + "`" + `while` + "`" + ` is false."
+  WRONG_STATE
+  "The person cannot read the row, and so cannot write it."
+  ROW_HIDDEN
+  "In a list, it matches no row."
+  NO_ROWS
+}
+
+"A master of the row that is explained."
+type ParentExplanation {
+  "The relation that leads to it, such as ` + "`" + `Interview.application` + "`" + `."
+  field: String!
+  "Its type."
+  type: String!
+  "Its id. Null for a list."
+  id: ID
+  "READ, and for a row UPDATE, which a write to a detail needs. Empty if the master is missing."
+  operations: [OperationExplanation!]!
+}
+
+"Fields that share a mask."
+type MaskExplanation {
+  "The fields."
+  fields: [String!]!
+  "Whether the person sees them. For a list, on any row."
+  visible: Boolean!
+  "For a list, on how many of the rows that they read."
+  rows: Int
+  "The mask's rules. One must hold."
+  rules: [RuleExplanation!]!
+}
+`, BuiltIn: false},
 	{Name: "../files.graphqls", Input: `"An uploaded file. Whoever reads the field that holds it can fetch it."
 type File {
   "The id that the upload yielded."
@@ -3553,8 +3710,8 @@ directive @api(
   receipt: Boolean = false
 ) on OBJECT
 
-"What can be done to a row."
-enum Operation { READ CREATE UPDATE DELETE }
+"What can be done to a row. EXPLAIN is asking what someone else may do to it, and why."
+enum Operation { READ CREATE UPDATE DELETE EXPLAIN }
 
 "A role, or a group of them: STAFF is all three employer roles, HIRER is admins and recruiters, PLATFORM is admins and ops."
 enum Grantee {
@@ -3572,6 +3729,8 @@ extend schema
   @rls(allow: [CREATE, UPDATE, DELETE], roles: [PLATFORM_ADMIN], except: ["StageChange", "AuditEvent", "Notification"])
   @rls(allow: [READ, CREATE], roles: [SYSTEM])
   @rls(allow: [UPDATE, DELETE], roles: [SYSTEM], except: ["StageChange", "AuditEvent"])
+  @rls(allow: [EXPLAIN], roles: [PLATFORM_ADMIN], except: ["Notification"])
+  @rls(allow: [EXPLAIN], roles: [SYSTEM])
 
 "A stored row. Every type below gets these fields, unless it declares them itself."
 interface Node {
@@ -4689,6 +4848,38 @@ func (ec *executionContext) childFields_EmployerMemberEdge(ctx context.Context, 
 	return nil, fmt.Errorf("no field named %q was found under type EmployerMemberEdge", field.Name)
 }
 
+func (ec *executionContext) childFields_Explanation(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "email":
+		return ec.fieldContext_Explanation_email(ctx, field)
+	case "roles":
+		return ec.fieldContext_Explanation_roles(ctx, field)
+	case "employerId":
+		return ec.fieldContext_Explanation_employerId(ctx, field)
+	case "type":
+		return ec.fieldContext_Explanation_type(ctx, field)
+	case "id":
+		return ec.fieldContext_Explanation_id(ctx, field)
+	case "storedRows":
+		return ec.fieldContext_Explanation_storedRows(ctx, field)
+	case "state":
+		return ec.fieldContext_Explanation_state(ctx, field)
+	case "summary":
+		return ec.fieldContext_Explanation_summary(ctx, field)
+	case "warnings":
+		return ec.fieldContext_Explanation_warnings(ctx, field)
+	case "operations":
+		return ec.fieldContext_Explanation_operations(ctx, field)
+	case "parents":
+		return ec.fieldContext_Explanation_parents(ctx, field)
+	case "masks":
+		return ec.fieldContext_Explanation_masks(ctx, field)
+	case "text":
+		return ec.fieldContext_Explanation_text(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Explanation", field.Name)
+}
+
 func (ec *executionContext) childFields_File(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -4715,6 +4906,22 @@ func (ec *executionContext) childFields_FunnelStep(ctx context.Context, field gr
 		return ec.fieldContext_FunnelStep_conversion(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type FunnelStep", field.Name)
+}
+
+func (ec *executionContext) childFields_HeldRole(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "role":
+		return ec.fieldContext_HeldRole_role(ctx, field)
+	case "employerId":
+		return ec.fieldContext_HeldRole_employerId(ctx, field)
+	case "employerName":
+		return ec.fieldContext_HeldRole_employerName(ctx, field)
+	case "verified":
+		return ec.fieldContext_HeldRole_verified(ctx, field)
+	case "ignored":
+		return ec.fieldContext_HeldRole_ignored(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type HeldRole", field.Name)
 }
 
 func (ec *executionContext) childFields_Inquiry(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -4997,6 +5204,32 @@ func (ec *executionContext) childFields_JobEdge(ctx context.Context, field graph
 	return nil, fmt.Errorf("no field named %q was found under type JobEdge", field.Name)
 }
 
+func (ec *executionContext) childFields_LayerVerdict(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "allowed":
+		return ec.fieldContext_LayerVerdict_allowed(ctx, field)
+	case "rows":
+		return ec.fieldContext_LayerVerdict_rows(ctx, field)
+	case "note":
+		return ec.fieldContext_LayerVerdict_note(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type LayerVerdict", field.Name)
+}
+
+func (ec *executionContext) childFields_MaskExplanation(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "fields":
+		return ec.fieldContext_MaskExplanation_fields(ctx, field)
+	case "visible":
+		return ec.fieldContext_MaskExplanation_visible(ctx, field)
+	case "rows":
+		return ec.fieldContext_MaskExplanation_rows(ctx, field)
+	case "rules":
+		return ec.fieldContext_MaskExplanation_rules(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MaskExplanation", field.Name)
+}
+
 func (ec *executionContext) childFields_Move(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "to":
@@ -5127,6 +5360,28 @@ func (ec *executionContext) childFields_OfferEdge(ctx context.Context, field gra
 	return nil, fmt.Errorf("no field named %q was found under type OfferEdge", field.Name)
 }
 
+func (ec *executionContext) childFields_OperationExplanation(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "operation":
+		return ec.fieldContext_OperationExplanation_operation(ctx, field)
+	case "to":
+		return ec.fieldContext_OperationExplanation_to(ctx, field)
+	case "allowed":
+		return ec.fieldContext_OperationExplanation_allowed(ctx, field)
+	case "gateway":
+		return ec.fieldContext_OperationExplanation_gateway(ctx, field)
+	case "database":
+		return ec.fieldContext_OperationExplanation_database(ctx, field)
+	case "layersAgree":
+		return ec.fieldContext_OperationExplanation_layersAgree(ctx, field)
+	case "veto":
+		return ec.fieldContext_OperationExplanation_veto(ctx, field)
+	case "rules":
+		return ec.fieldContext_OperationExplanation_rules(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type OperationExplanation", field.Name)
+}
+
 func (ec *executionContext) childFields_PageInfo(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "hasNextPage":
@@ -5139,6 +5394,20 @@ func (ec *executionContext) childFields_PageInfo(ctx context.Context, field grap
 		return ec.fieldContext_PageInfo_endCursor(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type PageInfo", field.Name)
+}
+
+func (ec *executionContext) childFields_ParentExplanation(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "field":
+		return ec.fieldContext_ParentExplanation_field(ctx, field)
+	case "type":
+		return ec.fieldContext_ParentExplanation_type(ctx, field)
+	case "id":
+		return ec.fieldContext_ParentExplanation_id(ctx, field)
+	case "operations":
+		return ec.fieldContext_ParentExplanation_operations(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ParentExplanation", field.Name)
 }
 
 func (ec *executionContext) childFields_Receipt(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -5227,6 +5496,26 @@ func (ec *executionContext) childFields_ReviewQueues(ctx context.Context, field 
 		return ec.fieldContext_ReviewQueues_reports(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ReviewQueues", field.Name)
+}
+
+func (ec *executionContext) childFields_RuleExplanation(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "text":
+		return ec.fieldContext_RuleExplanation_text(ctx, field)
+	case "file":
+		return ec.fieldContext_RuleExplanation_file(ctx, field)
+	case "line":
+		return ec.fieldContext_RuleExplanation_line(ctx, field)
+	case "held":
+		return ec.fieldContext_RuleExplanation_held(ctx, field)
+	case "outcome":
+		return ec.fieldContext_RuleExplanation_outcome(ctx, field)
+	case "reason":
+		return ec.fieldContext_RuleExplanation_reason(ctx, field)
+	case "rows":
+		return ec.fieldContext_RuleExplanation_rows(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RuleExplanation", field.Name)
 }
 
 func (ec *executionContext) childFields_Session(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
