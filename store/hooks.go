@@ -57,9 +57,12 @@ func (e *Event) Tenant() string {
 	return e.Caller.Reference(e.Row, e.Type.Tenant)
 }
 
-// Invalid refuses the value of a field, under its path in the caller's input.
+// Path returns a field's place in the caller's input.
+func (e *Event) Path(field string) string { return fieldPath(e.path, e.Type.Field(field)) }
+
+// Invalid refuses the value of a field.
 func (e *Event) Invalid(field, format string, args ...any) error {
-	return fault.Input(fieldPath(e.path, e.Type.Field(field)), format, args...)
+	return fault.Input(e.Path(field), format, args...)
 }
 
 // Change is an Event with its rows as the struct T.

@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"time"
+
+	"github.com/lib/pq"
 )
 
 // Secrets reaches the control plane: password hashes, sessions, invitation tokens and reminder marks.
@@ -49,9 +51,9 @@ func (s Secrets) EndSession(ctx context.Context, token []byte) error {
 	return s.exec(ctx, "DELETE FROM sessions WHERE token_hash = $1", token)
 }
 
-// DropExpiredSessions deletes the sessions that no longer work.
-func (s Secrets) DropExpiredSessions(ctx context.Context) error {
-	return s.exec(ctx, "DELETE FROM sessions WHERE expires_at < now()")
+// DropExpired deletes the sessions that no longer work, and the reminder marks that hold nothing back.
+func (s Secrets) DropExpired(ctx context.Context, now time.Time) error {
+	return s.exec(ctx, "WITH marks AS (DELETE FROM reminders WHERE lapses_at < $1) DELETE FROM sessions WHERE expires_at < $1", now)
 }
 
 // KeepInvitationToken stores the token that accepts an invitation.
@@ -63,6 +65,14 @@ func (s Secrets) KeepInvitationToken(ctx context.Context, token []byte, invitati
 func (s Secrets) SpendInvitationToken(ctx context.Context, token []byte) (id string, err error) {
 	err = s.system.scan(ctx, "DELETE FROM invitation_tokens WHERE token_hash = $1 RETURNING invitation_id", []any{token}, &id)
 	return id, err
+}
+
+// Unreminded leaves those of the rows that have no mark which holds at now.
+func (s Secrets) Unreminded(ctx context.Context, subjectIDs []string, now time.Time) ([]string, error) {
+	var left pq.StringArray
+	err := s.system.scan(ctx, `SELECT ARRAY(SELECT id FROM unnest($1::uuid[]) id
+		WHERE NOT EXISTS (SELECT FROM reminders WHERE subject_id = id AND lapses_at > $2))`, []any{idArray(subjectIDs), now}, &left)
+	return left, err
 }
 
 // ClaimReminder marks a row as reminded of until lapses, unless a mark still holds at now.

@@ -60,14 +60,17 @@ func (r *Repo) Write(ctx context.Context, w Write) (Record, error) {
 	return row, err
 }
 
-// WriteAll passes each write through the pipeline by itself. Rows are locked in the order of their ids,
-// so that two bulk writes do not deadlock, and returned in the order of the writes.
+// WriteAll passes each write through the pipeline by itself. Rows are locked in the order of their ids (for a create,
+// of the row that it locks first), so that two bulk writes do not deadlock. They are returned in the order of the writes.
 func (r *Repo) WriteAll(ctx context.Context, writes []Write) ([]Record, error) {
-	order := make([]int, len(writes))
-	for i := range order {
-		order[i] = i
+	order, locks := make([]int, len(writes)), make([]string, len(writes))
+	for i, w := range writes {
+		order[i], locks[i] = i, strings.ToLower(w.ID)
+		if first := r.lockedFirst(w.Type); first != nil && w.Op == authz.Create {
+			locks[i] = strings.ToLower(w.Input.entries()[InputName(first)].text())
+		}
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(writes[a].ID, writes[b].ID) })
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(locks[a], locks[b]) })
 	rows := make([]Record, len(writes))
 	for _, i := range order {
 		var err error

@@ -19,7 +19,7 @@ func (p *pipeline) lock(ctx context.Context) (Record, error) {
 	target := func(q *authz.SQL) string {
 		return "t.id = " + q.Arg(p.ID, "uuid") + " AND " + q.Test(p.view.Readable(p.Type), "t")
 	}
-	if first := p.lockedFirst(); first != nil {
+	if first := p.lockedFirst(p.Type); first != nil {
 		q := p.view.SQL()
 		sql := "SELECT FROM " + first.Target.Table + " WHERE id = (SELECT " + first.In("t") + " FROM " + p.Type.Table + " t WHERE " +
 			target(q) + ") FOR NO KEY UPDATE"
@@ -44,13 +44,13 @@ func (p *pipeline) lock(ctx context.Context) (Record, error) {
 	return row, nil
 }
 
-func (p *pipeline) lockedFirst() *authz.Field {
-	return p.Type.Field(p.tx.db.config.Hooks.locks[p.t.goType])
+func (r *Repo) lockedFirst(t *authz.Type) *authz.Field {
+	return t.Field(r.tx.db.config.Hooks.locks[r.table(t).goType])
 }
 
 // lockUnder is LockFirst for a create.
 func (p *pipeline) lockUnder(ctx context.Context, s *slot, id string) error {
-	if s.Field != p.lockedFirst() {
+	if s.Field != p.lockedFirst(p.Type) {
 		return nil
 	}
 	q := p.view.SQL()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"hiregate/authz"
@@ -18,7 +19,8 @@ import (
 type revealer interface{ Reveal(written store.Record) }
 
 // readBack returns rows as the viewer reads them after a write, which may have changed the viewer too.
-// A row that they can no longer read is left out.
+// Someone who has just given up their right to a row, as an admin who deactivates their own seat has,
+// still sees that one write's result.
 func readBack[T any](ctx context.Context, written ...store.Record) ([]*T, error) {
 	repo := repoOf(ctx)
 	viewer, err := auth.Refresh(ctx, repo.Tx(), repo.Viewer())
@@ -30,6 +32,11 @@ func readBack[T any](ctx context.Context, written ...store.Record) ([]*T, error)
 	for i, row := range written {
 		ids[i] = row.Base().ID
 	}
+	rows, err := loaders.FindAll[T](ctx, ids)
+	if err != nil || len(rows) == len(ids) {
+		return rows, err
+	}
+	loaders.From(ctx).Reset(repo)
 	return loaders.FindAll[T](ctx, ids)
 }
 
@@ -116,7 +123,7 @@ func move[T any](ctx context.Context, id string, w store.Write, ifUpdatedAt *tim
 func moveAll[T any](ctx context.Context, ids []string, w store.Write) ([]*T, error) {
 	writes := make([]store.Write, len(ids))
 	for i, id := range ids {
-		if w.ID, w.Path = id, fmt.Sprintf("ids.%d", i); slices.Contains(ids[:i], id) {
+		if w.ID, w.Path = id, fmt.Sprintf("ids.%d", i); slices.ContainsFunc(ids[:i], func(other string) bool { return strings.EqualFold(id, other) }) {
 			return nil, fault.Input(w.Path, "is given twice")
 		}
 		writes[i] = w

@@ -19,6 +19,7 @@ import (
 	"hiregate/internal/auth"
 	"hiregate/internal/hiring"
 	"hiregate/internal/httpapi"
+	"hiregate/internal/schedule"
 	"hiregate/store"
 )
 
@@ -109,7 +110,7 @@ func (a *App) route(config Config) (err error) {
 func (a *App) Ping(ctx context.Context) error { return a.DB.Ping(ctx) }
 
 // Run does the server's scheduled work until ctx ends.
-func (a *App) Run(ctx context.Context) { <-ctx.Done() }
+func (a *App) Run(ctx context.Context) { schedule.Run(ctx, a.log, a.Tasks()) }
 
 // Close ends the open sockets and the database's connections.
 func (a *App) Close() error {

@@ -2,9 +2,52 @@
 // what must be true of a row, and what follows a change. Who may do what is the schema's business.
 package hiring
 
-import "hiregate/store"
+import (
+	"hiregate/authz"
+	"hiregate/store"
+)
+
+var (
+	onCreate       = on(authz.Create)
+	onUpdate       = on(authz.Update)
+	onMove         = on(authz.Move)
+	onEdit         = on(authz.Create, authz.Update)
+	onCreateOrMove = on(authz.Create, authz.Move)
+)
+
+func on(ops ...authz.Operation) store.On { return store.On{Ops: ops} }
 
 // Register adds the workflow's hooks.
 func Register(hooks *store.Hooks) {
+	registerAudit(hooks)
+	registerMoney(hooks)
+	registerEmployers(hooks)
+	registerMembers(hooks)
 	registerInvitations(hooks)
+	registerJobs(hooks)
+	registerCredentials(hooks)
+	registerApplications(hooks)
+	registerInterviews(hooks)
+	registerOffers(hooks)
+	registerInquiries(hooks)
+	registerReports(hooks)
+}
+
+// actorOf returns the user behind a write, or nil for a guest or a scheduled task.
+func actorOf(e *store.Event) *string { return optional(e.Caller.Viewer().Actor()) }
+
+func optional(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
+}
+
+// only returns a repository that loads just these fields of T, and leaves long texts in the database.
+func only[T any](repo *store.Repo, fields ...string) *store.Repo {
+	projection := store.Projection{}
+	for _, name := range fields {
+		projection[store.TypeOf[T](repo).Field(name)] = true
+	}
+	return repo.Projecting(projection)
 }

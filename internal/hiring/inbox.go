@@ -22,9 +22,7 @@ func MarkNotificationsRead(ctx context.Context, repo *store.Repo, ids []string) 
 		if err != nil {
 			return nil, err
 		}
-		for _, row := range page.Rows {
-			ids = append(ids, row.Base().ID)
-		}
+		ids = idsOf(page.Rows)
 	}
 	for i, id := range ids {
 		if _, err := store.ParseID(fmt.Sprintf("ids.%d", i), id); err != nil {
@@ -32,7 +30,7 @@ func MarkNotificationsRead(ctx context.Context, repo *store.Repo, ids []string) 
 		}
 	}
 	var marked []store.Record
-	for _, id := range slices.Sorted(slices.Values(ids)) {
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
 		row, err := store.Update(ctx, repo, id, func(n *ats.Notification) {
 			if n.ReadAt == nil {
 				n.ReadAt = new(time.Now())

@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"hiregate/authz"
 	"hiregate/internal/ats"
 	"hiregate/internal/auth"
 	"hiregate/internal/fault"
@@ -12,8 +11,6 @@ import (
 )
 
 const invitationLifetime = 7 * 24 * time.Hour
-
-var onCreate = store.On{Ops: []authz.Operation{authz.Create}}
 
 func registerInvitations(hooks *store.Hooks) {
 	store.Before(hooks, onCreate, func(_ context.Context, c store.Change[ats.Invitation]) error {
@@ -56,6 +53,9 @@ func AcceptInvitation(ctx context.Context, repo *store.Repo, token string) (*ats
 	}
 	if invitation.Email != *user.Email || invitation.ExpiresAt != nil && invitation.ExpiresAt.Before(*invitation.AcceptedAt) {
 		return nil, unusable
+	}
+	if confinement := repo.Viewer().Confinement; confinement != "" && confinement != invitation.EmployerID {
+		return nil, &fault.Error{Code: fault.Forbidden, Field: "X-Employer-Id", Message: "the invitation is to another employer; leave out X-Employer-Id"}
 	}
 	seats, err := store.All[ats.EmployerMember](ctx, system, store.Where("employerId", invitation.EmployerID).And(store.Where("userId", userID)))
 	if err != nil {

@@ -1,0 +1,30 @@
+package app
+
+import (
+	"context"
+	"time"
+
+	"hiregate/authz"
+	"hiregate/internal/hiring"
+	"hiregate/internal/schedule"
+	"hiregate/store"
+)
+
+// Tasks lists the server's scheduled work.
+func (a *App) Tasks() []schedule.Task {
+	return []schedule.Task{
+		a.task("interview reminders", 5*time.Minute, hiring.RemindOfInterviews),
+		a.task("credential reminders", time.Hour, hiring.RemindOfCredentials),
+		a.task("expired sessions and reminder marks", time.Hour, dropExpired),
+	}
+}
+
+func (a *App) task(name string, every time.Duration, run func(context.Context, *store.DB, time.Time) error) schedule.Task {
+	return schedule.Task{Name: name, Every: every, Run: func(ctx context.Context, now time.Time) error { return run(ctx, a.DB, now) }}
+}
+
+func dropExpired(ctx context.Context, db *store.DB, now time.Time) error {
+	return db.Write().Do(ctx, new(authz.Viewer).AsSystem(), func(system *store.Repo) error {
+		return system.Secrets().DropExpired(ctx, now)
+	})
+}

@@ -1,0 +1,44 @@
+package hiring
+
+import (
+	"context"
+
+	"hiregate/authz"
+	"hiregate/internal/ats"
+	"hiregate/internal/fault"
+	"hiregate/store"
+)
+
+// auditPriority puts a write's own entry before those of the writes that follow from it.
+const auditPriority = -100
+
+func registerAudit(hooks *store.Hooks) {
+	hooks.AfterAny(store.On{Priority: auditPriority}, audit)
+	store.VetoDelete[ats.User](hooks, func(_ context.Context, system *store.Repo, _ []string) (map[string]error, error) {
+		inUse := fault.Conflicting(fault.InUse, "you cannot delete your own User, since the audit trail would refer to it")
+		return map[string]error{system.Viewer().Actor(): inUse}, nil
+	})
+}
+
+func audit(ctx context.Context, e *store.Event) error {
+	tenant := e.Tenant()
+	switch e.Row.(type) {
+	case *ats.AuditEvent, *ats.StageChange, *ats.Notification:
+		return nil
+	case *ats.Employer:
+		if e.Op == authz.Delete {
+			tenant = ""
+		}
+	}
+	entry := &ats.AuditEvent{
+		EmployerID: optional(tenant), ActorID: actorOf(e), Action: ats.AuditAction(e.Op),
+		SubjectType: e.Type.Name, SubjectID: e.Row.Base().ID, ChangedFields: e.Changed(),
+		TraceID: optional(e.Caller.Viewer().TraceID),
+	}
+	if e.Op == authz.Move {
+		from, to := e.States()
+		entry.From, entry.To = &from, &to
+	}
+	_, err := store.Create(ctx, e.System, entry)
+	return err
+}

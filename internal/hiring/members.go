@@ -1,0 +1,82 @@
+package hiring
+
+import (
+	"context"
+	"slices"
+
+	"hiregate/authz"
+	"hiregate/internal/ats"
+	"hiregate/internal/fault"
+	"hiregate/store"
+)
+
+func registerMembers(hooks *store.Hooks) {
+	// Otherwise two admins who demote each other at once would each count the other.
+	store.LockFirst[ats.EmployerMember](hooks, "employer")
+	store.VetoDelete[ats.EmployerMember](hooks, lastAdmins)
+	store.Before(hooks, onUpdate, keepAnAdmin)
+	store.After(hooks, store.On{}, announceMembership)
+}
+
+func administers(m *ats.EmployerMember) bool {
+	return m.IsActive && m.AccessLevel == ats.AccessLevelAdmin
+}
+
+func keepAnAdmin(ctx context.Context, c store.Change[ats.EmployerMember]) error {
+	if !administers(c.Previous) || administers(c.Row) {
+		return nil
+	}
+	objections, err := lastAdmins(ctx, c.System, []string{c.Row.ID})
+	if err != nil {
+		return err
+	}
+	return objections[c.Row.ID]
+}
+
+// lastAdmins objects to each member who is the only active admin of their employer.
+func lastAdmins(ctx context.Context, system *store.Repo, ids []string) (map[string]error, error) {
+	t := store.TypeOf[ats.EmployerMember](system)
+	members, err := system.ByID(ctx, t, ids, nil)
+	if err != nil {
+		return nil, err
+	}
+	var employers []string
+	for _, row := range members {
+		if m := store.As[ats.EmployerMember](row); administers(m) && !slices.Contains(employers, m.EmployerID) {
+			employers = append(employers, m.EmployerID)
+		}
+	}
+	if len(employers) == 0 {
+		return nil, nil
+	}
+	pages, err := system.Related(ctx, t.Field("employer").Inverse, employers, store.Query{Filter: activeAs(ats.AccessLevelAdmin), First: new(2)}, nil)
+	objections := map[string]error{}
+	for _, page := range pages {
+		if len(page.Rows) == 1 {
+			objections[page.Rows[0].Base().ID] = fault.Conflicting(fault.LastAdmin,
+				"this member is the employer's last active admin; make someone else an admin first")
+		}
+	}
+	return objections, err
+}
+
+func announceMembership(ctx context.Context, c store.Change[ats.EmployerMember]) error {
+	n, member, kind := about(c.Event), people(c.Row.UserID), ats.NotificationKindMembershipChanged
+	actor := c.Caller.Viewer().Actor()
+	switch {
+	case c.Op == authz.Delete && actor == c.Row.UserID:
+		return n.tell(ctx, admins(c.Row.EmployerID), kind, "A member has left your team.")
+	case c.Op == authz.Delete:
+		return n.tell(ctx, member, kind, "You have been removed from a team.")
+	case c.Row.IsActive && (c.Op == authz.Create || !c.Previous.IsActive):
+		if err := n.tell(ctx, member, kind, "You have a seat in a team, as %s.", inWords(c.Row.AccessLevel)); err != nil {
+			return err
+		}
+		return n.tell(ctx, admins(c.Row.EmployerID).without(c.Row.UserID), ats.NotificationKindMemberJoined, "A member has joined your team.")
+	case c.Op == authz.Update && c.Changes("isActive"):
+		return n.tell(ctx, member, kind, "Your seat in a team has been deactivated.")
+	case c.Row.IsActive && c.Changes("accessLevel"):
+		return n.tell(ctx, member, kind, "Your access level in a team is now: %s.", inWords(c.Row.AccessLevel))
+	}
+	return nil
+}

@@ -1,0 +1,144 @@
+package hiring
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"hiregate/internal/ats"
+	"hiregate/store"
+)
+
+// notifier writes notifications about one row. A text may hold a job's title and a state, which all its
+// readers can read, and nothing else of any row: no name, no amount, no reason.
+type notifier struct {
+	system      *store.Repo
+	subjectType string
+	subjectID   string
+}
+
+func about(e *store.Event) notifier { return notifier{e.System, e.Type.Name, e.Row.Base().ID} }
+
+// tell notifies each user of the audience once, but never the one who acted.
+func (n notifier) tell(ctx context.Context, to audience, kind ats.NotificationKind, format string, args ...any) error {
+	users, err := to(ctx, n.system)
+	if err != nil {
+		return err
+	}
+	for _, user := range slices.Compact(slices.Sorted(slices.Values(users))) {
+		if user == n.system.Viewer().Actor() {
+			continue
+		}
+		_, err := store.Create(ctx, n.system, &ats.Notification{
+			UserID: user, Kind: kind, Text: fmt.Sprintf(format, args...), SubjectType: &n.subjectType, SubjectID: &n.subjectID,
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// inWords writes a state for a sentence.
+func inWords[S ~string](state S) string {
+	return strings.ToLower(strings.ReplaceAll(string(state), "_", " "))
+}
+
+// audience finds the ids of the users to notify.
+type audience func(ctx context.Context, system *store.Repo) ([]string, error)
+
+func people(ids ...string) audience {
+	return func(context.Context, *store.Repo) ([]string, error) { return ids, nil }
+}
+
+func (a audience) where(keep func(user string) bool) audience {
+	return func(ctx context.Context, system *store.Repo) ([]string, error) {
+		users, err := a(ctx, system)
+		return slices.DeleteFunc(slices.Clone(users), func(user string) bool { return !keep(user) }), err
+	}
+}
+
+func (a audience) without(ids ...string) audience {
+	return a.where(func(user string) bool { return !slices.Contains(ids, user) })
+}
+
+// among asks the database only if there is anyone to find.
+func (a audience) among(ids []string) audience {
+	if len(ids) == 0 {
+		return people()
+	}
+	return a.where(func(user string) bool { return slices.Contains(ids, user) })
+}
+
+// owner is the person behind a profile, or nobody if it has no account.
+func owner(candidate *ats.Candidate) []string {
+	if candidate == nil || candidate.UserID == nil {
+		return nil
+	}
+	return []string{*candidate.UserID}
+}
+
+var (
+	reviewers      = platform(ats.PlatformRoleAdmin, ats.PlatformRoleOps)
+	platformAdmins = platform(ats.PlatformRoleAdmin)
+)
+
+func platform(roles ...ats.PlatformRole) audience {
+	return func(ctx context.Context, system *store.Repo) ([]string, error) {
+		users, err := store.All[ats.User](ctx, only[ats.User](system), store.Where("platformRole", roles...))
+		return each(users, func(u *ats.User) string { return u.ID }), err
+	}
+}
+
+func admins(employerID string) audience { return seated(employerID, ats.AccessLevelAdmin) }
+
+func hirers(employerID string) audience {
+	return seated(employerID, ats.AccessLevelAdmin, ats.AccessLevelRecruiter)
+}
+
+func staff(employerID string) audience {
+	return seated(employerID, ats.AccessLevelAdmin, ats.AccessLevelRecruiter, ats.AccessLevelViewer)
+}
+
+func seated(employerID string, levels ...ats.AccessLevel) audience {
+	return func(ctx context.Context, system *store.Repo) ([]string, error) {
+		members, err := store.All[ats.EmployerMember](ctx, system, activeAs(levels...).And(store.Where("employerId", employerID)))
+		return each(members, func(m *ats.EmployerMember) string { return m.UserID }), err
+	}
+}
+
+func activeAs(levels ...ats.AccessLevel) *store.Input {
+	return store.Where("isActive", "true").And(store.Where("accessLevel", levels...))
+}
+
+func each[T any](rows []*T, id func(*T) string) []string {
+	ids := make([]string, len(rows))
+	for i, row := range rows {
+		ids[i] = id(row)
+	}
+	return ids
+}
+
+// applicant is what a notification needs to know of an application.
+type applicant struct {
+	jobTitle string
+	// seeker holds the applicant's user, if they have an account.
+	seeker []string
+}
+
+// applicantOf takes one statement.
+func applicantOf(ctx context.Context, system *store.Repo, applicationID string) (a applicant, err error) {
+	t := store.TypeOf[ats.Application](system)
+	job, candidate := t.Field("job"), t.Field("candidate")
+	projection := store.Projection{job.Target.Field("title"): true, candidate.Target.Field("user"): true}
+	_, err = system.Projecting(projection).ByID(ctx, t, []string{applicationID}, []store.Join{
+		{Field: job, Found: func(_ string, row store.Record) {
+			if row != nil {
+				a.jobTitle = store.As[ats.Job](row).Title
+			}
+		}},
+		{Field: candidate, Found: func(_ string, row store.Record) { a.seeker = owner(store.As[ats.Candidate](row)) }},
+	})
+	return a, err
+}
