@@ -31,6 +31,7 @@ type options struct {
 
 	CPUProfile string `name:"cpu-profile" type:"path" placeholder:"FILE" help:"Write a CPU profile of the Hiregate server."`
 	ShowSQL    bool   `name:"show-sql" help:"Print the statements of each workload, with their times."`
+	Hold       bool   `help:"Measure nothing: print how to reach the database and the server, and wait for Ctrl-C."`
 }
 
 func (o *options) Validate() error {
@@ -67,6 +68,11 @@ func run(ctx context.Context, opts *options) (err error) {
 	defer func() { err = errors.Join(err, r.close()) }()
 	if err := r.open(ctx); err != nil {
 		return err
+	}
+	if opts.Hold {
+		fmt.Printf("Owner:   %s\nRuntime: %s\nGraphQL: http://%s/graphql\n", r.data.OwnerURL, r.data.RuntimeURL, r.hiregate.addresses[0])
+		<-ctx.Done()
+		return nil
 	}
 	start := time.Now()
 	for _, section := range []struct {

@@ -88,7 +88,7 @@ func firstPage(ctx context.Context, s *server, d *dataset, email, list string) (
 	return p, err
 }
 
-const scaleFormat = "%-27s %-22s %-22s %-20s %-22s %s\n"
+const scaleFormat = "%-27s %-22s %-22s %-20s %-22s %-20s %s\n"
 
 // scale measures first pages at a tenth of the size and at the whole, and deep pages at the whole.
 func (r *rig) scale(ctx context.Context) error {
@@ -107,7 +107,7 @@ func (r *rig) scale(ctx context.Context) error {
 		return err
 	}
 	fmt.Fprintf(r.out, "\n== Pages of 25 at one connection, p50 in ms\n"+scaleFormat, "viewer/list",
-		fmt.Sprint("at ", r.Applications/10), fmt.Sprint("at ", r.Applications), "growth", fmt.Sprint("page ", deepPage), "over page 1")
+		fmt.Sprint("at ", r.Applications/10), fmt.Sprint("at ", r.Applications), "growth", fmt.Sprint("page ", deepPage), "over page 1", "buffers of each")
 	for _, kind := range viewerKinds {
 		for list := range strings.FieldsSeq(kind.lists) {
 			name := kind.name + "/" + list
@@ -140,16 +140,19 @@ func (r *rig) measurePages(ctx context.Context, name string, small, large page, 
 	if goDeep {
 		pages = append(pages, deep)
 	}
-	if r.ShowSQL {
-		if _, err := r.count(ctx, name, large.server, []visit{{large.request()}}); err != nil {
-			return err
-		}
-	}
 	measure := func(i int) (result, error) {
 		return pages[i].server.load(ctx, []visit{{pages[i].request()}}, 1, r.round()/8)
 	}
 	if _, err := interleave(1, len(pages), measure); err != nil { // To warm up.
 		return err
+	}
+	var buffers []string
+	for i, p := range pages {
+		c, err := r.count(ctx, name+[]string{"", "", " deep"}[i], p.server, []visit{{p.request()}})
+		if err != nil {
+			return err
+		}
+		buffers = append(buffers, series{c.buffers}.show(0))
 	}
 	all, err := interleave(r.Rounds, len(pages), measure)
 	if err != nil {
@@ -160,6 +163,7 @@ func (r *rig) measurePages(ctx context.Context, name string, small, large page, 
 		deepP50 = all[2].p50()
 	}
 	first := all[1].p50()
-	fmt.Fprintf(r.out, scaleFormat, name, all[0].p50().show(2), first.show(2), first.over(all[0].p50()).show(2), deepP50.show(2), deepP50.over(first).show(2))
+	fmt.Fprintf(r.out, scaleFormat, name, all[0].p50().show(2), first.show(2), first.over(all[0].p50()).show(2),
+		deepP50.show(2), deepP50.over(first).show(2), strings.Join(buffers, ", "))
 	return nil
 }

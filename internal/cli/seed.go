@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"runtime/debug"
 
 	"hiregate/seed"
 )
@@ -16,6 +17,8 @@ func (cmd *seedCommand) Run(ctx context.Context, c *console) error {
 	if err := cmd.Owner.reach(ctx); err != nil {
 		return err
 	}
+	// A large set's plan stays in memory throughout, and by default the heap would grow to twice its size.
+	defer debug.SetGCPercent(debug.SetGCPercent(60))
 	if err := seed.Load(ctx, cmd.Owner.OwnerURL, seed.Options{Applications: cmd.Applications, Progress: c.err}); err != nil {
 		return err
 	}
