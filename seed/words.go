@@ -46,10 +46,17 @@ type city struct {
 }
 
 var cities = []city{
-	{"Seattle", "USD", 1.1, false}, {"Rotterdam", "EUR", 0.75, true}, {"London", "GBP", 0.65, false},
-	{"Pittsburgh", "USD", 0.95, false}, {"Toronto", "CAD", 1.1, false}, {"Chicago", "USD", 1, false},
-	{"Boston", "USD", 1.1, false}, {"Lisbon", "EUR", 0.5, true}, {"Denver", "USD", 1, false},
-	{"Berlin", "EUR", 0.75, true}, {"Austin", "USD", 1, false},
+	{"Seattle", "USD", 1.1, false},
+	{"Rotterdam", "EUR", 0.75, true},
+	{"London", "GBP", 0.65, false},
+	{"Pittsburgh", "USD", 0.95, false},
+	{"Toronto", "CAD", 1.1, false},
+	{"Chicago", "USD", 1, false},
+	{"Boston", "USD", 1.1, false},
+	{"Lisbon", "EUR", 0.5, true},
+	{"Denver", "USD", 1, false},
+	{"Berlin", "EUR", 0.75, true},
+	{"Austin", "USD", 1, false},
 }
 
 // pay returns a percentage of what a position earns in the city, rounded as an
