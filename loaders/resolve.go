@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
 
 	"hiregate/authz"
 	"hiregate/store"
@@ -38,6 +39,22 @@ func FindAll[T any](ctx context.Context, ids []string) ([]*T, error) {
 	t := store.TypeOf[T](ahead.repo)
 	rows, err := ahead.byID(t, ids, ahead.fields(t, graphql.GetFieldContext(ctx).Field.Selections))
 	return store.Typed[T](rows), err
+}
+
+// Sees reports whether the viewer may be told of a change to a row of the struct T. The field being
+// resolved yields an event, and the row is made ready for the selection of its node.
+func Sees[T any](ctx context.Context, n *store.Notice) (bool, error) {
+	ahead := lookAhead(ctx)
+	if n.Kind == store.Removed {
+		return ahead.repo.CouldRead(ctx, n)
+	}
+	var ofNode ast.SelectionSet
+	for _, field := range graphql.CollectFieldsCtx(ctx, nil) {
+		ofNode = append(ofNode, field.Selections...)
+	}
+	t := store.TypeOf[T](ahead.repo)
+	rows, err := ahead.byID(t, []string{n.ID}, ahead.fields(t, ofNode))
+	return len(rows) > 0, err
 }
 
 // List resolves a root connection. It is an error for a viewer with no grant on the type.

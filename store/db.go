@@ -3,6 +3,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
@@ -17,6 +18,7 @@ import (
 // Options say how to reach the database as the runtime role.
 type Options struct {
 	URL              string        `name:"database-url" required:"" placeholder:"URL" help:"PostgreSQL URL of the runtime role."`
+	ListenURL        string        `name:"listen-url" placeholder:"URL" help:"PostgreSQL URL for the one LISTEN connection that feeds subscriptions, if --database-url leads to PgBouncer. off serves no subscriptions."`
 	PoolSize         int           `name:"pool-size" default:"16" help:"Most connections to the database."`
 	StatementCache   int           `name:"statement-cache" default:"256" help:"Prepared statements kept per connection. Set 0 behind PgBouncer in transaction mode."`
 	StatementTimeout time.Duration `name:"statement-timeout" default:"10s" help:"Longest that one SQL statement may run."`
@@ -46,6 +48,9 @@ type DB struct {
 	limits  string
 	tables  map[*authz.Type]*table
 	structs map[reflect.Type]*table
+
+	listenURL string
+	hub       *hub
 }
 
 // Open binds the structs to the policy's types and connects.
@@ -59,7 +64,8 @@ func Open(ctx context.Context, opts Options, config Config) (*DB, error) {
 	if config.Hooks == nil {
 		config.Hooks = &Hooks{}
 	}
-	db := &DB{config: config, size: opts.PoolSize}
+	config.Hooks = config.Hooks.withNotices()
+	db := &DB{config: config, size: opts.PoolSize, listenURL: cmp.Or(opts.ListenURL, opts.URL), hub: newHub()}
 	if err := db.bind(); err != nil {
 		return nil, err
 	}

@@ -38,7 +38,7 @@ func (s Secrets) SetPassword(ctx context.Context, userID, hash string, keep []by
 	if err != nil {
 		return err
 	}
-	return s.exec(ctx, "DELETE FROM sessions WHERE user_id = $1 AND token_hash IS DISTINCT FROM $2", userID, keep)
+	return s.endSessions(ctx, "user_id = $1 AND token_hash IS DISTINCT FROM $2", userID, keep)
 }
 
 // OpenSession stores a session.
@@ -48,7 +48,16 @@ func (s Secrets) OpenSession(ctx context.Context, token []byte, userID string, e
 
 // EndSession deletes a session.
 func (s Secrets) EndSession(ctx context.Context, token []byte) error {
-	return s.exec(ctx, "DELETE FROM sessions WHERE token_hash = $1", token)
+	return s.endSessions(ctx, "token_hash = $1", token)
+}
+
+// endSessions deletes one user's sessions, and tells every server to close their sockets.
+func (s Secrets) endSessions(ctx context.Context, where string, args ...any) error {
+	var userID string
+	if err := s.system.scan(ctx, "DELETE FROM sessions WHERE "+where+" RETURNING user_id", args, &userID); err != nil || userID == "" {
+		return err
+	}
+	return s.system.notify(ctx, Notice{Kind: sessionEnded, UserID: userID})
 }
 
 // DropExpired deletes the sessions that no longer work, and the reminder marks that hold nothing back.

@@ -31,6 +31,7 @@ type Scope struct {
 }
 
 var (
+	_ graphql.OperationInterceptor = (*Scope)(nil)
 	_ graphql.ResponseInterceptor  = (*Scope)(nil)
 	_ graphql.RootFieldInterceptor = (*Scope)(nil)
 )
@@ -60,18 +61,31 @@ func (s *Scope) with(ctx context.Context, repo *store.Repo) context.Context {
 // mutationKey carries whether a mutation has run a field yet. Its fields run one after another.
 type mutationKey struct{}
 
-// InterceptResponse runs a read in its transaction.
-func (s *Scope) InterceptResponse(ctx context.Context, next graphql.ResponseHandler) *graphql.Response {
-	viewer := authz.ViewerFrom(ctx)
-	if viewer == nil || !graphql.HasOperationContext(ctx) || graphql.GetOperationContext(ctx).Operation == nil {
+// InterceptOperation runs a subscription's event in its transaction. gqlgen calls a subscription's resolver
+// before it asks for a response, and the transport asks for only one.
+func (s *Scope) InterceptOperation(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
+	if graphql.GetOperationContext(ctx).Operation.Operation != ast.Subscription {
 		return next(ctx)
 	}
-	if graphql.GetOperationContext(ctx).Operation.Operation == ast.Mutation {
+	return graphql.OneShot(s.read(ctx, func(ctx context.Context) *graphql.Response { return next(ctx)(ctx) }))
+}
+
+// InterceptResponse runs a query in its transaction.
+func (s *Scope) InterceptResponse(ctx context.Context, next graphql.ResponseHandler) *graphql.Response {
+	switch graphql.GetOperationContext(ctx).Operation.Operation {
+	case ast.Mutation:
 		return next(context.WithValue(ctx, mutationKey{}, new(bool)))
+	case ast.Subscription:
+		return next(ctx)
+	default:
+		return s.read(ctx, next)
 	}
+}
+
+func (s *Scope) read(ctx context.Context, next graphql.ResponseHandler) *graphql.Response {
 	tx := s.db.Read()
 	defer tx.Rollback(ctx)
-	return next(s.with(ctx, tx.As(viewer)))
+	return next(s.with(ctx, tx.As(authz.ViewerFrom(ctx))))
 }
 
 // InterceptRootField runs a mutation's field and reads its reply in one transaction. Any error in either

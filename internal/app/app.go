@@ -52,8 +52,9 @@ type App struct {
 	DB   *store.DB
 	Auth *auth.Service
 
-	api *httpapi.Handler
-	log *slog.Logger
+	api           *httpapi.Handler
+	log           *slog.Logger
+	stopListening func()
 }
 
 // OpenStore connects to the database with the schema's policy and the workflow's hooks.
@@ -76,7 +77,10 @@ func New(ctx context.Context, config Config) (*App, error) {
 		return nil, err
 	}
 	a := &App{DB: db, log: config.Log}
-	if err := a.route(config); err != nil {
+	if err = a.route(config); err == nil {
+		a.stopListening, err = db.Listen(ctx, config.Log, a.api.Recheck)
+	}
+	if err != nil {
 		_ = db.Close()
 		return nil, err
 	}
@@ -115,5 +119,6 @@ func (a *App) Run(ctx context.Context) { schedule.Run(ctx, a.log, a.Tasks()) }
 // Close ends the open sockets and the database's connections.
 func (a *App) Close() error {
 	a.api.Close()
+	a.stopListening()
 	return a.DB.Close()
 }

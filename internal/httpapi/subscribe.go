@@ -48,9 +48,18 @@ func (s *socket) start(key string, m message) {
 	s.mu.Lock()
 	s.running[op.id] = op
 	s.mu.Unlock()
+	// An operation begins before the next message is read. The protocol acknowledges no subscription,
+	// so this is how a client knows that one is live: by the answer to whatever it sent next.
+	var rest func() gqlerror.List
+	errs := op.guard(ctx, func() (errs gqlerror.List) {
+		rest, errs = op.begin(ctx, &req)
+		return errs
+	})
 	s.workers.Go(func() {
 		defer cancel()
-		errs := op.run(ctx, &req)
+		if rest != nil {
+			errs = op.guard(ctx, rest)
+		}
 		// The id and the quota are free before the client hears that they are.
 		switch {
 		case !op.forget():
@@ -89,38 +98,50 @@ func (op *socketOperation) forget() bool {
 	return true
 }
 
-// run returns the errors that ended the operation, if any did.
-func (op *socketOperation) run(ctx context.Context, req *request) (errs gqlerror.List) {
-	s, h := op.socket, op.socket.h
+func (op *socketOperation) guard(ctx context.Context, work func() gqlerror.List) (errs gqlerror.List) {
 	defer func() {
 		if value := recover(); value != nil {
-			errs = h.refuse(ctx, recovered(ctx, value)).errors
+			errs = op.refuse(ctx, recovered(ctx, value))
 		}
 	}()
-	first, cancel := context.WithTimeout(ctx, h.cfg.RequestTimeout)
-	defer cancel()
-	first, p, err := h.prepare(first, s.caller, req, true)
-	if err != nil {
-		return op.refuse(first, err)
-	}
-	if p.op.Operation != ast.Subscription {
-		result := h.execute(first, p)
-		if result.data == nil {
-			return result.errors
-		}
-		op.next(ctx, result)
-		return nil
-	}
+	return work()
+}
 
-	var subscription stream.Subscription
+// begin passes the guards and opens a subscription's source. It returns either the rest of the work,
+// which ends with the errors that the client is to get, or the refusal.
+func (op *socketOperation) begin(ctx context.Context, req *request) (rest func() gqlerror.List, refusal gqlerror.List) {
+	h := op.socket.h
+	first, cancel := context.WithTimeout(ctx, h.cfg.RequestTimeout)
+	first, p, err := h.prepare(first, op.socket.caller, req, true)
+	if err == nil && p.op.Operation != ast.Subscription {
+		return func() gqlerror.List {
+			defer cancel()
+			result := h.execute(first, p)
+			if result.data == nil {
+				return result.errors
+			}
+			op.next(ctx, result)
+			return nil
+		}, nil
+	}
+	defer cancel()
+	if err != nil {
+		return nil, op.refuse(first, err)
+	}
+	subscription := new(stream.Subscription)
+	response := h.engine.run(subscription.Attach(first), p)
+	switch {
+	case subscription.Opened():
+		return func() gqlerror.List { return op.follow(ctx, p, subscription) }, nil
+	case response != nil && len(response.Errors) > 0:
+		return nil, response.Errors
+	default:
+		return nil, op.refuse(first, errors.New("the subscription opened no source"))
+	}
+}
+
+func (op *socketOperation) follow(ctx context.Context, p prepared, subscription *stream.Subscription) gqlerror.List {
 	defer subscription.Close()
-	if response := h.engine.run(subscription.Attach(first), p); response != nil && len(response.Errors) > 0 {
-		return response.Errors
-	}
-	if !subscription.Opened() {
-		return op.refuse(first, errors.Join(first.Err(), errors.New("the subscription opened no source")))
-	}
-	cancel()
 	for {
 		if err := subscription.Wait(ctx); err != nil {
 			return op.refuse(ctx, err)

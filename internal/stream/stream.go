@@ -40,12 +40,8 @@ func (s *Subscription) Wait(ctx context.Context) (err error) {
 	return err
 }
 
-// Close releases the source, if there is one.
-func (s *Subscription) Close() {
-	if s.close != nil {
-		s.close()
-	}
-}
+// Close releases the source that was opened.
+func (s *Subscription) Close() { s.close() }
 
 // Resolve is the body of a subscription's resolver. It calls open on the first run and present on
 // each later one. present returns nil for an event that the viewer may not see.
