@@ -1,7 +1,7 @@
 package store
 
 // controlPlane lists the tables that no schema type governs. Only SYSTEM reaches them.
-var controlPlane = []string{"passwords", "sessions", "invitation_tokens", "reminders"}
+var controlPlane = []string{"passwords", "sessions", "invitation_tokens", "reminders", "file_chunks", "signing_keys"}
 
 // migrationsTable is goose's record of the schema's version. Only the owner reaches it.
 const migrationsTable = "schema_migrations"

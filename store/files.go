@@ -2,16 +2,20 @@ package store
 
 import (
 	"context"
+	"strings"
 
 	"github.com/jmoiron/sqlx"
+
+	"hiregate/authz"
+	"hiregate/internal/fault"
 )
 
 // File describes an upload.
 type File struct {
-	ID          string
-	Name        string
-	Size        int
-	ContentType string
+	ID          string `json:"id"`
+	Name        string `json:"name"`
+	Size        int    `json:"size"`
+	ContentType string `json:"contentType"`
 }
 
 // Files describes files by id. The ids must have come from the viewer's own rows, where a mask has had its say;
@@ -26,3 +30,59 @@ func (r *Repo) Files(ctx context.Context, ids []string) (map[string]*File, error
 		return err
 	})
 }
+
+// HeldFile returns a file if the viewer reads a field that holds it, and nil otherwise.
+func (r *Repo) HeldFile(ctx context.Context, id string) (*File, error) {
+	q := r.view.SQL()
+	sql := "SELECT f.id, f.name, f.size, f.content_type FROM files f WHERE f.id = " + q.Arg(id, "uuid") + " AND " + r.holdsFile(q)
+	var f File
+	if err := r.scan(ctx, sql, q.Args(), &f.ID, &f.Name, &f.Size, &f.ContentType); err != nil || f.ID == "" {
+		return nil, err
+	}
+	return &f, nil
+}
+
+// holdsFile writes the condition that the viewer reads a field that holds the file called f. SYSTEM reads every field.
+func (r *Repo) holdsFile(q *authz.SQL) string {
+	holders := []string{"false"}
+	for _, t := range r.Policy().Types {
+		for _, f := range t.Fields {
+			if f.Kind == authz.File && r.view.Readable(t) != authz.Never && r.view.Unmasked(f) != authz.Never {
+				holders = append(holders, "EXISTS (SELECT FROM "+t.Table+" t WHERE "+f.In("t")+" = f.id AND "+
+					q.Test(r.view.Readable(t), "t")+" AND "+q.Test(r.view.Unmasked(f), "t")+" OFFSET 0)")
+			}
+		}
+	}
+	return "(" + strings.Join(holders, " OR ") + ")"
+}
+
+// attach claims each file that the caller's input newly names, which must be an upload of their own. What SYSTEM or
+// a hook sets is not the caller's input, so either may copy a file from one row to another.
+func (p *pipeline) attach(ctx context.Context) error {
+	if p.Viewer().Holds(authz.System) {
+		return nil
+	}
+	for _, s := range p.named {
+		v := s.get(p.row)
+		if s.Kind != authz.File || v.null || p.previous != nil && v.equal(s.get(p.previous)) {
+			continue
+		}
+		// Nothing but its unguessable id ties a guest to an upload, so the id works once.
+		var contentType string
+		err := p.system.scan(ctx, `UPDATE files SET attached_at = now(), guest = NULL WHERE id = $1 AND is_complete
+			AND CASE WHEN $2::text = '' THEN guest IS NOT NULL ELSE uploaded_by_id = nullif($2::text, '')::uuid END
+			RETURNING content_type`, []any{v.text(), p.Viewer().UserID}, &contentType)
+		switch {
+		case err != nil:
+			return err
+		case contentType == "":
+			return &fault.Error{Code: fault.NotFound, Field: p.path(s), Message: "you have no such upload; it may have expired"}
+		case s.Directive("valid").Flag("image") && !IsImage(contentType):
+			return fault.Input(p.path(s), "must be a PNG, JPEG or WebP image")
+		}
+	}
+	return nil
+}
+
+// IsImage reports whether a file's media type is that of an image.
+func IsImage(contentType string) bool { return strings.HasPrefix(contentType, "image/") }

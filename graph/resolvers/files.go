@@ -7,11 +7,11 @@ import (
 	"hiregate/store"
 )
 
-type fileResolver struct{}
+type fileResolver struct{ *Resolver }
 
 // File resolves the fields of that type.
-func (*Resolver) File() generated.FileResolver { return fileResolver{} }
+func (r *Resolver) File() generated.FileResolver { return fileResolver{r} }
 
-func (fileResolver) URL(_ context.Context, f *store.File) (string, error) {
-	return "/files/" + f.ID, nil
+func (r fileResolver) URL(ctx context.Context, f *store.File) (string, error) {
+	return r.Files.Link(repoOf(ctx).Viewer(), f.ID), nil
 }

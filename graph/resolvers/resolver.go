@@ -5,11 +5,13 @@ package resolvers
 import (
 	"hiregate/graph/generated"
 	"hiregate/internal/auth"
+	"hiregate/internal/files"
 )
 
 // Resolver is the root of the resolvers. It holds no way to a row: those come from the operation's Scope.
 type Resolver struct {
-	Auth *auth.Service
+	Auth  *auth.Service
+	Files *files.Service
 }
 
 type (

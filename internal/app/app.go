@@ -17,6 +17,7 @@ import (
 	"hiregate/graph/resolvers"
 	"hiregate/internal/ats"
 	"hiregate/internal/auth"
+	"hiregate/internal/files"
 	"hiregate/internal/hiring"
 	"hiregate/internal/httpapi"
 	"hiregate/internal/schedule"
@@ -28,6 +29,7 @@ type Config struct {
 	Store store.Options
 	Auth  auth.Options
 	HTTP  httpapi.Config
+	Files files.Options
 	// Demo offers the personas.
 	Demo bool
 	Log  *slog.Logger
@@ -43,14 +45,18 @@ type Config struct {
 
 // DefaultConfig is what `serve` runs with when it is given only a database.
 func DefaultConfig(databaseURL string) Config {
-	return Config{Store: store.DefaultOptions(databaseURL), Auth: auth.DefaultOptions(), HTTP: httpapi.DefaultConfig(), Log: slog.Default()}
+	return Config{
+		Store: store.DefaultOptions(databaseURL), Auth: auth.DefaultOptions(), HTTP: httpapi.DefaultConfig(), Files: files.DefaultOptions(),
+		Log: slog.Default(),
+	}
 }
 
 // App is a running gateway.
 type App struct {
 	http.Handler
-	DB   *store.DB
-	Auth *auth.Service
+	DB    *store.DB
+	Auth  *auth.Service
+	Files *files.Service
 
 	api           *httpapi.Handler
 	log           *slog.Logger
@@ -77,7 +83,7 @@ func New(ctx context.Context, config Config) (*App, error) {
 		return nil, err
 	}
 	a := &App{DB: db, log: config.Log}
-	if err = a.route(config); err == nil {
+	if err = a.route(ctx, config); err == nil {
 		a.stopListening, err = db.Listen(ctx, config.Log, a.api.Recheck)
 	}
 	if err != nil {
@@ -87,12 +93,15 @@ func New(ctx context.Context, config Config) (*App, error) {
 	return a, nil
 }
 
-func (a *App) route(config Config) (err error) {
+func (a *App) route(ctx context.Context, config Config) (err error) {
 	if a.Auth, err = auth.New(a.DB, config.Auth); err != nil {
 		return err
 	}
+	if a.Files, err = files.New(ctx, a.DB, config.Files, config.Log); err != nil {
+		return err
+	}
 	a.api, err = httpapi.New(config.HTTP, httpapi.Backend{
-		Schema: generated.NewExecutableSchema(generated.Config{Resolvers: &resolvers.Resolver{Auth: a.Auth}}),
+		Schema: generated.NewExecutableSchema(generated.Config{Resolvers: &resolvers.Resolver{Auth: a.Auth, Files: a.Files}}),
 		Authenticate: func(ctx context.Context, c httpapi.Credentials) (*authz.Viewer, error) {
 			return a.Auth.Authenticate(ctx, c.Token, c.EmployerID, c.TraceID)
 		},
@@ -104,6 +113,7 @@ func (a *App) route(config Config) (err error) {
 	}
 	mux := http.NewServeMux()
 	mux.Handle("/graphql", a.api)
+	a.Files.Route(mux, a.api, config.HTTP.Rates)
 	mux.Handle("GET /playground", playground.Handler("Hiregate", "/graphql"))
 	mux.Handle("GET /{$}", http.RedirectHandler("/playground", http.StatusFound))
 	a.Handler = mux

@@ -16,6 +16,7 @@ func (a *App) Tasks() []schedule.Task {
 		a.task("interview reminders", 5*time.Minute, hiring.RemindOfInterviews),
 		a.task("credential reminders", time.Hour, hiring.RemindOfCredentials),
 		a.task("expired sessions and reminder marks", time.Hour, dropExpired),
+		{Name: "expired files", Every: time.Hour, Run: func(ctx context.Context, _ time.Time) error { return a.Files.Expire(ctx) }},
 	}
 }
 

@@ -8,18 +8,20 @@ import (
 
 	"hiregate/internal/app"
 	"hiregate/internal/auth"
+	"hiregate/internal/files"
 	"hiregate/internal/httpapi"
 	"hiregate/store"
 )
 
 // appFlags are the application's settings that serve and demo share.
 type appFlags struct {
-	Auth auth.Options   `embed:""`
-	HTTP httpapi.Config `embed:""`
+	Auth  auth.Options   `embed:""`
+	HTTP  httpapi.Config `embed:""`
+	Files files.Options  `embed:"" group:"Files"`
 }
 
 func (f appFlags) config(database store.Options, log *slog.Logger) app.Config {
-	return app.Config{Store: database, Auth: f.Auth, HTTP: f.HTTP, Log: log}
+	return app.Config{Store: database, Auth: f.Auth, HTTP: f.HTTP, Files: f.Files, Log: log}
 }
 
 // serveApp keeps the application's background work and its pool alive until the

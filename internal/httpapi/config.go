@@ -39,6 +39,8 @@ type Rates struct {
 	SignInRate      limits.Rate `name:"sign-in-rate" default:"20/m" help:"signIn for one address; changePassword, deleteAccount and acceptInvitation for one user."`
 	SignUpRate      limits.Rate `name:"sign-up-rate" default:"30/h" help:"signUp for one address."`
 	InquiryRate     limits.Rate `name:"inquiry-rate" default:"30/h" help:"createInquiry for one address."`
+	UploadRate      limits.Rate `name:"upload-rate" default:"120/h" help:"Uploads for one user."`
+	GuestUploadRate limits.Rate `name:"guest-upload-rate" default:"10/h" help:"Uploads for the guests at one address."`
 	AuthFailureRate limits.Rate `name:"auth-failure-rate" default:"120/m" help:"Requests with a bad token from one address."`
 }
 
@@ -63,6 +65,7 @@ func (c Config) ForDemo() Config {
 	relax(&c.SignInRate, defaults.SignInRate)
 	relax(&c.SignUpRate, defaults.SignUpRate)
 	relax(&c.InquiryRate, defaults.InquiryRate)
+	relax(&c.GuestUploadRate, defaults.GuestUploadRate)
 	relax(&c.AuthFailureRate, defaults.AuthFailureRate)
 	return c
 }

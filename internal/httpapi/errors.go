@@ -22,8 +22,8 @@ const (
 	badRequest            fault.Code = "BAD_REQUEST"
 	methodNotAllowed      fault.Code = "METHOD_NOT_ALLOWED"
 	notAcceptable         fault.Code = "NOT_ACCEPTABLE"
-	unsupportedMediaType  fault.Code = "UNSUPPORTED_MEDIA_TYPE"
-	requestTooLarge       fault.Code = "REQUEST_TOO_LARGE"
+	unsupportedMediaType             = fault.UnsupportedMediaType
+	requestTooLarge                  = fault.RequestTooLarge
 	introspectionDisabled fault.Code = "INTROSPECTION_DISABLED"
 )
 
