@@ -47,6 +47,11 @@ bench: ## Benchmark against PostGraphile at a million applications (flags go in 
 	$(GO_BUILD) -o bin/bench ./bench
 	@exec bin/bench $(ARGS)
 
+.PHONY: test-clients
+test-clients: ## Run the graphql-http audit and the real Apollo Client (needs Node.js 20)
+	cd internal/clienttest && npm ci --ignore-scripts --no-audit --no-fund && npm run --silent typecheck && npm run --silent manifest
+	go test -trimpath -tags clients -count=1 $(TESTFLAGS) ./internal/clienttest
+
 .PHONY: vet
 vet: ## Run go vet, on tagged tests too
 	go vet -trimpath -tags $(BUILD_TAGS) ./...
