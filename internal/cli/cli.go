@@ -26,6 +26,7 @@ type root struct {
 	Serve   serveCommand   `cmd:"" help:"Serve from your own PostgreSQL. Never seeds."`
 	Migrate migrateCommand `cmd:"" help:"Bring tables, policies, grants and the runtime role up to date."`
 	Seed    seedCommand    `cmd:"" help:"Load the demo data into a migrated, empty database."`
+	Bundle  bundleCommand  `cmd:"" help:"Work with bundles of persisted queries."`
 
 	Log     logFlags         `embed:""`
 	Version kong.VersionFlag `help:"Print the build and exit." env:"-"`
