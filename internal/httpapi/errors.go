@@ -89,8 +89,9 @@ func argumentError(argument string, err *gqlerror.Error) error {
 	switch {
 	case !ok:
 		return fault.Input(argument, "is not valid: %.200s", err.Message)
-	case known.Code == fault.BadUserInput && known.Field == "":
-		return fault.Input(argument, "%s", strings.TrimSpace(known.Message))
+	case known.Code == fault.BadUserInput:
+		// An unmarshaler does not know the name of its argument.
+		return fault.Input(argument, "%s", strings.TrimPrefix(known.Message, known.Field+" "))
 	default:
 		return known
 	}
@@ -119,7 +120,8 @@ func (h *Handler) present(ctx context.Context, err error) (*fault.Error, *gqlerr
 	if known.RetryAfter > 0 {
 		extensions["retryAfter"] = retrySeconds(known)
 	}
-	if !callersFault(known) && !errors.Is(ctx.Err(), context.Canceled) {
+	// A failure with no cause, such as a lost listener, was logged where it happened.
+	if !callersFault(known) && known.Cause != nil && !errors.Is(ctx.Err(), context.Canceled) {
 		v := visitFrom(ctx)
 		extensions["traceId"] = v.credentials.TraceID
 		h.logFault(ctx, v, known)

@@ -76,9 +76,6 @@ func visitFrom(ctx context.Context) *visit {
 	return &visit{credentials: Credentials{TraceID: newTraceID()}}
 }
 
-// CredentialsFrom returns the credentials of the operation that ctx belongs to.
-func CredentialsFrom(ctx context.Context) Credentials { return visitFrom(ctx).credentials }
-
 func (v *visit) key() string {
 	if v.userID != "" {
 		return v.userID
