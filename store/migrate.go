@@ -1,25 +1,31 @@
 package store
 
 import (
+	"cmp"
 	"context"
-	"database/sql"
-	"embed"
+	"errors"
 	"fmt"
 	"io/fs"
 	"log/slog"
+	"slices"
+	"time"
 
 	"github.com/jmoiron/sqlx"
 	"github.com/lib/pq"
-	"github.com/pressly/goose/v3"
+	"github.com/lib/pq/pqerror"
 
 	"hiregate/authz"
 )
 
-//go:embed migrations/*.sql
-var migrations embed.FS
+const (
+	// migrationLock is the advisory lock under which servers take turns to migrate.
+	migrationLock = 0x6869726567617465
 
-// migrationLock is the advisory lock under which servers take turns to migrate.
-const migrationLock = 0x6869726567617465
+	defaultLockTimeout = 30 * time.Second
+)
+
+var errTablesBusy = errors.New("the tables stayed in use for longer than the lock timeout, so nothing was changed; " +
+	"end the long transaction or the backup (see pg_stat_activity), or raise --lock-timeout")
 
 // MigrateOptions name the two roles and the policy to install.
 type MigrateOptions struct {
@@ -28,105 +34,207 @@ type MigrateOptions struct {
 	// RuntimeURL names the role that serves requests, and gives its password if it has to be created.
 	RuntimeURL string
 	Policy     *authz.Policy
-	Log        *slog.Logger
+	// Migrations default to the product's.
+	Migrations fs.FS
+	// LockTimeout bounds the wait for tables that are in use. It defaults to 30 seconds.
+	LockTimeout time.Duration
+	// RevertPolicy installs the policy even if the database has moved on from it. The schema never goes back.
+	RevertPolicy bool
+	// Log, if set, is told what was changed.
+	Log *slog.Logger
 }
 
-// MigrateReport says what Migrate did.
+// MigrateReport says what Migrate did. Its Diagnosis is of the database as it was left.
 type MigrateReport struct {
-	// Version is the schema's version now, and Applied counts the migrations that it took.
-	Version int64
-	Applied int
+	Diagnosis
+	// Applied names the migrations that ran.
+	Applied []string
+	// PoliciesReplaced covers their functions and the grants too. Drift is what was wrong with the old ones.
+	PoliciesReplaced bool
+	Drift            []string
+	Repairs          []Repair
+	// Restored names constraints and the like that were put back, and Failures says what the data did not allow.
+	Restored, Failures []string
 }
 
-// Migrate brings the tables, the runtime role, the policies and the grants up to date.
-// Several servers may run it at once.
+// Changes describes the report in sentences, and is empty if there was nothing to do.
+func (r *MigrateReport) Changes() []string {
+	var lines []string
+	for _, name := range r.Applied {
+		lines = append(lines, "applied "+name)
+	}
+	for _, repair := range r.Repairs {
+		lines = append(lines, fmt.Sprintf("repaired %s.%s from the parent in %d of the rows, which %s lists", repair.Table, repair.Column, repair.Rows, repairsTable))
+	}
+	for _, name := range r.Restored {
+		lines = append(lines, "restored "+name)
+	}
+	for _, problem := range r.Drift {
+		lines = append(lines, "found that "+problem)
+	}
+	if r.PoliciesReplaced {
+		lines = append(lines, "installed the policies and grants")
+	}
+	return append(lines, r.Failures...)
+}
+
+// migration is one run of Migrate.
+type migration struct {
+	*releasePlan
+	tx          *sqlx.Tx
+	role        string
+	lockTimeout time.Duration
+	// structure is what the release's migrations make.
+	structure catalog
+	report    MigrateReport
+}
+
+// Migrate brings the tables, the runtime role, the policies and the grants up to date, and mends what it can.
+// It does so in one transaction, so running servers meet the old database or the new one, and several may
+// call it at once. What it cannot mend is no error, but a finding in the report.
 func Migrate(ctx context.Context, opts MigrateOptions) (*MigrateReport, error) {
 	if _, err := newConnector(opts.RuntimeURL, 0); err != nil {
 		return nil, fmt.Errorf("--database-url: %w", err)
 	}
 	runtime, _ := pq.NewConfig(opts.RuntimeURL)
+	mine, err := newRelease(opts.Policy, opts.Migrations)
+	if err != nil {
+		return nil, err
+	}
 	owner, err := openOwner(ctx, opts.OwnerURL)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = owner.Close() }() // Which also frees the lock.
+	defer func() { _ = owner.Close() }()
+	if err := ensureRole(ctx, owner, runtime); err != nil {
+		return nil, err
+	}
 
-	conn, err := owner.Connx(ctx)
+	m := &migration{releasePlan: mine, role: runtime.User, lockTimeout: cmp.Or(opts.LockTimeout, defaultLockTimeout)}
+	if m.tx, err = beginMaintenance(ctx, owner, "READ WRITE", "pg_advisory_xact_lock"); err != nil {
+		return nil, err
+	}
+	defer func() { _ = m.tx.Rollback() }()
+	if err = m.run(ctx, opts.RevertPolicy); pq.As(err, pqerror.LockNotAvailable) != nil {
+		err = errTablesBusy
+	}
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = conn.Close() }()
-	if _, err := conn.ExecContext(ctx, "SELECT pg_advisory_lock($1)", migrationLock); err != nil {
+	if err := m.tx.Commit(); err != nil {
 		return nil, err
 	}
-	if err := ensureRole(ctx, conn, runtime); err != nil {
-		return nil, err
+	if opts.Log != nil {
+		m.report.log(ctx, opts.Log)
 	}
-	report, err := migrateTables(ctx, owner.DB)
-	if err != nil {
-		return nil, err
-	}
-	return report, installPolicies(ctx, conn, opts.Policy, runtime.User)
+	return &m.report, nil
 }
 
-func openOwner(ctx context.Context, url string) (*sqlx.DB, error) {
-	connector, err := newConnector(url, 0)
-	if err != nil {
-		return nil, fmt.Errorf("--owner-url: %w", err)
+func (r *MigrateReport) log(ctx context.Context, log *slog.Logger) {
+	level := slog.LevelInfo
+	if len(r.Drift)+len(r.Repairs)+len(r.Restored)+len(r.Failures) > 0 {
+		level = slog.LevelWarn
 	}
-	owner := sqlx.NewDb(sql.OpenDB(connector), "postgres")
-	if err := owner.PingContext(ctx); err != nil {
-		_ = owner.Close()
-		return nil, fmt.Errorf("cannot reach PostgreSQL at --owner-url: %w", err)
+	if changes := r.Changes(); len(changes) > 0 {
+		log.Log(ctx, level, "migrated", "schema_version", r.SchemaVersion, "policy_version", r.PolicyVersion, "changes", changes)
 	}
-	return owner, nil
 }
 
-func ensureRole(ctx context.Context, conn *sqlx.Conn, runtime pq.Config) error {
-	var isOwner, exists bool
-	probe := func() error {
-		return conn.QueryRowContext(ctx, "SELECT current_user = $1, EXISTS (SELECT FROM pg_roles WHERE rolname = $1)", runtime.User).
-			Scan(&isOwner, &exists)
-	}
-	if err := probe(); err != nil || exists && !isOwner {
+func (m *migration) run(ctx context.Context, revert bool) error {
+	if err := m.exec(ctx, fmt.Sprintf("SET LOCAL lock_timeout = %d", max(m.lockTimeout.Milliseconds(), 1))); err != nil {
 		return err
 	}
-	if isOwner {
-		return fmt.Errorf("--database-url and --owner-url both use the role %q, and an owner bypasses row security: "+
-			"name another role in --database-url, and migrate will create it", runtime.User)
+	old, err := readInstallation(ctx, m.tx, m.releasePlan)
+	if err != nil {
+		return err
 	}
-	create := "CREATE ROLE " + pq.QuoteIdentifier(runtime.User) + " LOGIN NOINHERIT"
-	if runtime.Password != "" {
-		create += " PASSWORD " + pq.QuoteLiteral(runtime.Password)
+	before, drifts, err := old.examineCatalog(ctx, m.tx, m.role)
+	if err != nil {
+		return err
 	}
-	// Roles belong to the cluster and the lock to one database, so another database's migration may win.
-	if _, err := conn.ExecContext(ctx, create); err != nil && (probe() != nil || !exists) {
-		return fmt.Errorf("cannot create the runtime role %q; create it yourself, or give the owner CREATEROLE: %s", runtime.User, serverMessage(err))
+	leaveAlone := old.newer && (!revert || old.schema > m.schema)
+	if leaveAlone || !old.newer && len(before.Findings) == 0 && old.role == m.role {
+		bad, err := findBadStamps(ctx, m.tx, checkable(old.stamps, drifts))
+		if err != nil || leaveAlone || len(bad) == 0 {
+			before.Findings = append(before.Findings, bad...)
+			m.report.Diagnosis = *before
+			return err
+		}
+	}
+	for _, d := range drifts {
+		if d.kind().layer {
+			m.report.Drift = append(m.report.Drift, d.finding().Problem)
+		}
+	}
+	return m.update(ctx, old)
+}
+
+// update goes tables, stamps, constraints, policies: each needs the one before. It ends by checking the result.
+func (m *migration) update(ctx context.Context, old *installation) (err error) {
+	if m.structure, err = m.rehearse(ctx); err != nil {
+		return err
+	}
+	if len(m.report.Drift) > 0 {
+		// A drifted layer may hide rows from the owner too, and so from a migration or a repair.
+		if err := m.clearLayer(ctx); err != nil {
+			return err
+		}
+	}
+	if err := m.applySteps(ctx); err != nil {
+		return err
+	}
+	drifts, err := m.structureDrift(ctx)
+	if err != nil {
+		return err
+	}
+	in := &installation{version: old.version, schema: m.schema, digest: m.digest, role: m.role, stamps: stampColumns(m.policy)}
+	if old.schema != m.schema || old.digest != m.digest {
+		in.version++
+	}
+	if err := m.repairStamps(ctx, checkable(in.stamps, drifts)); err != nil {
+		return err
+	}
+	if err := m.restoreStructure(ctx); err != nil {
+		return err
+	}
+
+	layer, err := m.layer(ctx)
+	if err != nil {
+		return err
+	}
+	if old.digest != m.digest || !slices.Equal(layer, old.catalog.where(func(o catalogObject) bool { return o.kind().layer })) {
+		if layer, err = m.replaceLayer(ctx); err != nil {
+			return err
+		}
+		m.report.PoliciesReplaced = true
+	}
+	in.catalog = slices.SortedFunc(slices.Values(slices.Concat(m.structure, layer)), compareObjects)
+	if err := in.save(ctx, m.tx); err != nil {
+		return err
+	}
+	after, err := in.examine(ctx, m.tx, m.role, true)
+	if err == nil {
+		m.report.Diagnosis = *after
+	}
+	return err
+}
+
+func (m *migration) exec(ctx context.Context, statements ...string) error {
+	for _, statement := range statements {
+		if _, err := m.tx.ExecContext(ctx, statement); err != nil {
+			return fmt.Errorf("%w\nin: %.300s", err, statement)
+		}
 	}
 	return nil
 }
 
-// serverMessage leaves out the statement that lib/pq may quote, since that can hold a password.
-func serverMessage(err error) string {
-	if e := pq.As(err); e != nil {
-		return e.Message
+// attempt undoes a step that fails, and leaves the transaction usable.
+func (m *migration) attempt(ctx context.Context, step func() error) error {
+	if err := m.exec(ctx, "SAVEPOINT attempt"); err != nil {
+		return err
 	}
-	return err.Error()
-}
-
-func migrateTables(ctx context.Context, owner *sql.DB) (*MigrateReport, error) {
-	files, err := fs.Sub(migrations, "migrations")
-	if err != nil {
-		return nil, err
+	if err := step(); err != nil {
+		return cmp.Or(m.exec(ctx, "ROLLBACK TO attempt; RELEASE attempt"), err)
 	}
-	provider, err := goose.NewProvider(goose.DialectPostgres, owner, files, goose.WithTableName(migrationsTable))
-	if err != nil {
-		return nil, err
-	}
-	applied, err := provider.Up(ctx)
-	if err != nil {
-		return nil, fmt.Errorf("migrating the tables: %w", err)
-	}
-	version, err := provider.GetDBVersion(ctx)
-	return &MigrateReport{Version: version, Applied: len(applied)}, err
+	return m.exec(ctx, "RELEASE attempt")
 }

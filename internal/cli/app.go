@@ -27,6 +27,9 @@ func (f appFlags) config(database store.Options, log *slog.Logger) app.Config {
 // serveApp keeps the application's background work and its pool alive until the
 // last request has finished.
 func serveApp(ctx context.Context, l *listener, config app.Config, ready func()) (err error) {
+	if err := app.Check(ctx, config); err != nil {
+		return err
+	}
 	a, err := app.New(ctx, config)
 	if err != nil {
 		return err

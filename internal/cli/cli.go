@@ -24,7 +24,8 @@ const (
 type root struct {
 	Demo    demoCommand    `cmd:"" help:"Run the demo: start a private PostgreSQL, seed it and serve."`
 	Serve   serveCommand   `cmd:"" help:"Serve from your own PostgreSQL. Never seeds."`
-	Migrate migrateCommand `cmd:"" help:"Bring tables, policies, grants and the runtime role up to date."`
+	Migrate migrateCommand `cmd:"" help:"Bring tables, policies, grants and the runtime role up to date, and repair stamps."`
+	Doctor  doctorCommand  `cmd:"" help:"Find hidden rows, drifted policies and a runtime role that could bypass them. Changes nothing."`
 	Seed    seedCommand    `cmd:"" help:"Load the demo data into a migrated, empty database."`
 	Bundle  bundleCommand  `cmd:"" help:"Work with bundles of persisted queries."`
 

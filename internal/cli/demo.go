@@ -53,7 +53,8 @@ func (cmd *demoCommand) Run(ctx context.Context, c *console) (err error) {
 	if err != nil {
 		return err
 	}
-	if _, err := migrate(ctx, db.OwnerURL, db.RuntimeURL, log); err != nil {
+	// No other server shares this database, so it follows the binary when an edit to a rule is undone.
+	if _, err := migrate(ctx, store.MigrateOptions{OwnerURL: db.OwnerURL, RuntimeURL: db.RuntimeURL, RevertPolicy: true, Log: log}); err != nil {
 		return err
 	}
 	if err := seed.Load(ctx, db.OwnerURL, seed.Options{}); err != nil && !errors.Is(err, seed.ErrNotEmpty) {

@@ -3,36 +3,59 @@ package cli
 import (
 	"context"
 	"fmt"
-	"log/slog"
+	"time"
 
 	"hiregate/graph"
 	"hiregate/store"
 )
 
 type migrateCommand struct {
-	Owner       ownerFlag `embed:""`
-	DatabaseURL string    `name:"database-url" required:"" placeholder:"URL" help:"PostgreSQL URL that servers will use. Its role is created if it is missing."`
+	Owner        ownerFlag     `embed:""`
+	DatabaseURL  string        `name:"database-url" required:"" placeholder:"URL" help:"PostgreSQL URL that servers will use. Its role is created if it is missing."`
+	LockTimeout  time.Duration `default:"30s" help:"Longest wait for tables that are in use. After it nothing is changed."`
+	RevertPolicy bool          `help:"Install this release's policy even though a later one has replaced it. The schema never goes back."`
 }
 
 func (cmd *migrateCommand) Run(ctx context.Context, c *console) error {
-	report, err := migrate(ctx, cmd.Owner.OwnerURL, cmd.DatabaseURL, c.logger(forPeople))
+	if cmd.LockTimeout < time.Millisecond {
+		return fmt.Errorf("--lock-timeout must be at least 1ms")
+	}
+	report, err := migrate(ctx, store.MigrateOptions{
+		OwnerURL: cmd.Owner.OwnerURL, RuntimeURL: cmd.DatabaseURL, LockTimeout: cmd.LockTimeout, RevertPolicy: cmd.RevertPolicy,
+	})
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(c.out, "The database is up to date, at schema version %d. Migrations applied: %d.\n", report.Version, report.Applied)
+	changes := report.Changes()
+	for _, change := range changes {
+		fmt.Fprintf(c.out, "- %s\n", change)
+	}
+	if len(report.Findings) > 0 {
+		fmt.Fprint(c.out, "\nLeft to mend:\n\n")
+		printFindings(c.out, report.Findings)
+	}
+	switch {
+	case report.Err() != nil:
+		return tally(report.Findings)
+	case report.Newer:
+		fmt.Fprintf(c.out, "The database was left alone (%s). To return to an earlier policy on the same schema, add --revert-policy.\n", describeVersions(&report.Diagnosis))
+	case len(changes) == 0:
+		fmt.Fprintf(c.out, "The database was up to date already (%s).\n", describeVersions(&report.Diagnosis))
+	default:
+		fmt.Fprintf(c.out, "The database is up to date (%s).\n", describeVersions(&report.Diagnosis))
+	}
 	return nil
 }
 
-func migrate(ctx context.Context, ownerURL, runtimeURL string, log *slog.Logger) (*store.MigrateReport, error) {
-	if _, err := parseDatabaseURL("--database-url", runtimeURL); err != nil {
+func migrate(ctx context.Context, opts store.MigrateOptions) (_ *store.MigrateReport, err error) {
+	if _, err := parseDatabaseURL("--database-url", opts.RuntimeURL); err != nil {
 		return nil, err
 	}
-	if err := reach(ctx, "--owner-url", ownerURL); err != nil {
+	if err := reach(ctx, "--owner-url", opts.OwnerURL); err != nil {
 		return nil, err
 	}
-	policy, err := graph.Policy()
-	if err != nil {
+	if opts.Policy, err = graph.Policy(); err != nil {
 		return nil, err
 	}
-	return store.Migrate(ctx, store.MigrateOptions{OwnerURL: ownerURL, RuntimeURL: runtimeURL, Policy: policy, Log: log})
+	return store.Migrate(ctx, opts)
 }

@@ -22,7 +22,7 @@ func (cmd *serveCommand) Run(ctx context.Context, c *console) error {
 	defer l.close()
 
 	if cmd.OwnerURL != "" {
-		if _, err := migrate(ctx, cmd.OwnerURL, cmd.Store.URL, log); err != nil {
+		if _, err := migrate(ctx, store.MigrateOptions{OwnerURL: cmd.OwnerURL, RuntimeURL: cmd.Store.URL, Log: log}); err != nil {
 			return err
 		}
 	}

@@ -36,7 +36,8 @@ func countCreations(t *testing.T, db pgtest.Database) func() string {
 		CREATE SEQUENCE observer.made MINVALUE 0;
 		SELECT nextval('observer.made');
 		CREATE FUNCTION observer.note() RETURNS event_trigger LANGUAGE plpgsql SECURITY DEFINER
-			AS $$ BEGIN PERFORM nextval('observer.made') FROM pg_event_trigger_ddl_commands() WHERE command_tag IN ('CREATE TABLE', 'CREATE POLICY'); END $$;
+			AS $$ BEGIN PERFORM nextval('observer.made') FROM pg_event_trigger_ddl_commands() WHERE command_tag IN ('CREATE TABLE', 'CREATE POLICY')
+				AND schema_name IS DISTINCT FROM 'hiregate_rehearsal'; END $$;
 		CREATE EVENT TRIGGER observer ON ddl_command_end EXECUTE FUNCTION observer.note()`)
 	Must(t, err)
 	return func() string { return Scalar(t, db.SuperURL, "SELECT last_value FROM observer.made") }
