@@ -159,6 +159,8 @@ type Rule struct {
 	Who, Rows, State Expr
 	// wall and where are the parts of Rows, so that an explanation can name the one that failed.
 	wall, where Expr
+	// needsMasterUpdate is set where Rows asks for the right to update the master.
+	needsMasterUpdate bool
 }
 
 // Sets reports whether the rule lets a write of kind op set f.

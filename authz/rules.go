@@ -137,6 +137,7 @@ func (c *compiler) rule(t *Type, d Directive, subject string, location ast.Direc
 	if operators := setOf(PlatformAdmin, PlatformOps, System); setOf(r.Roles...)&^operators != 0 {
 		master := related{via: t.Parent, where: granted(t.Parent.Target.RulesFor(Update), true)}
 		write.Rows = and(r.Rows, or(holdsAny(setOf(r.Roles...)&operators), master))
+		write.needsMasterUpdate = true
 	}
 	return slices.DeleteFunc([]*Rule{&read, &write}, func(r *Rule) bool { return len(r.Operations) == 0 })
 }

@@ -3682,6 +3682,8 @@ directive @valid(
   max: Int
   "The kind of text."
   format: TextFormat
+  "On a file: whether it must be an image."
+  image: Boolean
 ) on FIELD_DEFINITION
 
 "Adds the field to its type's filter. Ids, relations, enums and booleans are there without it."
@@ -3765,7 +3767,7 @@ type Employer implements Node
   "A shorter name for tight spaces."
   shortName: String @valid(length: 60)
   "The logo."
-  logo: File
+  logo: File @valid(image: true)
   "The line of business."
   industry: Industry
   "How large the company is."
@@ -3912,7 +3914,7 @@ type Candidate implements Node
   user: User @fixed @default(value: "viewer.user") @inverse(name: "candidate", single: true)
     @rls(allow: [READ], roles: [USER], where: "record.user == viewer.user")
   "A portrait. Masked like the name."
-  avatar: File @maskedAs(field: "fullName")
+  avatar: File @valid(image: true) @maskedAs(field: "fullName")
   "The contact address. For admins of an employer with an application that is not withdrawn, and its recruiters from screening on."
   email: String @valid(length: 254, format: EMAIL)
     @rls(allow: [READ], roles: [USER], where: "record.user == viewer.user")

@@ -28,6 +28,8 @@ type root struct {
 	Doctor  doctorCommand  `cmd:"" help:"Find hidden rows, drifted policies and a runtime role that could bypass them. Changes nothing."`
 	Seed    seedCommand    `cmd:"" help:"Load the demo data into a migrated, empty database."`
 	Bundle  bundleCommand  `cmd:"" help:"Work with bundles of persisted queries."`
+	Explain explainCommand `cmd:"" help:"Say why a person can or cannot read and change a row, or which rows they list."`
+	Policy  policyCommand  `cmd:"" help:"Print who may do what, as the schema declares it."`
 
 	Log     logFlags         `embed:""`
 	Version kong.VersionFlag `help:"Print the build and exit." env:"-"`

@@ -1,5 +1,5 @@
 // Command derive writes what follows from the stored types of graph/schema.graphqls: their connections,
-// filters, inputs, queries and mutations, the resolvers of those, and then gqlgen's executor.
+// filters, inputs, queries and mutations, the resolvers of those, the access matrix, and then gqlgen's executor.
 package main
 
 import (
@@ -23,7 +23,10 @@ import (
 	"hiregate/graph"
 )
 
-const derivedSchema = "graph/derived.graphqls"
+const (
+	derivedSchema = "graph/derived.graphqls"
+	policyPage    = "docs/policy.md"
+)
 
 //go:embed *.tmpl
 var templates embed.FS
@@ -63,6 +66,9 @@ func run() error {
 		if err := render(name, path, schema); err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
+	}
+	if err := os.WriteFile(policyPage, []byte(policy.Matrix()), 0o644); err != nil { //nolint:gosec // It is a page of the manual.
+		return err
 	}
 	return generateExecutor(schema)
 }

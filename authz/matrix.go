@@ -1,0 +1,199 @@
+package authz
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+const (
+	matrixWidth = 110
+
+	matrixIntro = `# Access policy
+
+This is the output of ` + "`hiregate policy`" + `. To change it, edit graph/schema.graphqls and run ` + "`make generate`" + `.
+
+Whatever is not listed is denied, and grants add up. STAFF is all three employer roles, HIRER is admins and
+recruiters, and PLATFORM is platform admins and ops.
+
+## Overview
+
+R is read, C create, U update, D delete, M move and X explain. A small letter means only some rows: those of the
+role's own employer, under a master that it reaches, or that meet a condition. A column shows the rules that name
+the role, so a person also has those of ANYONE and, once signed in, of USER.
+`
+)
+
+var matrixOperations = []struct {
+	Operation
+	letter, title string
+}{{Read, "R", "Read"}, {Create, "C", "Create"}, {Update, "U", "Update"}, {Delete, "D", "Delete"}, {Move, "M", "Move"}, {Explain, "X", "Explain"}}
+
+// Matrix describes the policy in Markdown that also reads well as plain text. Everything in it is sorted and
+// nothing names a line, so that it changes only when access does.
+func (p *Policy) Matrix() string {
+	types := slices.SortedFunc(slices.Values(p.Types), func(a, b *Type) int { return cmp.Compare(a.Name, b.Name) })
+	out := &page{}
+	out.WriteString(matrixIntro + "\n")
+	out.overview(types)
+	for _, t := range types {
+		out.line(0, "\n## %s\n", t.Name)
+		out.wrapped(0, "", t.isolation())
+		out.gap()
+		for _, op := range matrixOperations {
+			if op.Operation != Explain && (op.Operation != Move || t.State != nil) {
+				out.grants(op.title, t.describeRules(t.RulesFor(op.Operation), op.Operation))
+			}
+		}
+		out.maskGrants(t)
+	}
+	return out.String()
+}
+
+func (p *page) overview(types []*Type) {
+	rows := [][]string{{"Type"}, {"---"}}
+	for _, role := range allRoles {
+		short := strings.NewReplacer("EMPLOYER_", "E.", "PLATFORM_", "P.").Replace(string(role))
+		rows[0], rows[1] = append(rows[0], short), append(rows[1], "---")
+	}
+	for _, t := range types {
+		row := []string{t.Name}
+		for _, role := range allRoles {
+			row = append(row, t.letters(role))
+		}
+		rows = append(rows, row)
+	}
+	widths := make([]int, len(rows[0]))
+	for _, row := range rows {
+		for i, cell := range row {
+			widths[i] = max(widths[i], len(cell))
+		}
+	}
+	for _, row := range rows {
+		for i, cell := range row {
+			p.WriteString("| " + cell + strings.Repeat(either(cell == "---", "-", " "), widths[i]-len(cell)) + " ")
+		}
+		p.WriteString("|\n")
+	}
+	p.line(0, "\nE. stands for EMPLOYER_, and P. for PLATFORM_.")
+}
+
+func (t *Type) letters(role Role) string {
+	var letters string
+	for _, op := range matrixOperations {
+		rules := slices.DeleteFunc(t.RulesFor(op.Operation), func(r *Rule) bool { return !slices.Contains(r.Roles, role) })
+		underMaster := t.Parent != nil && !implies(holds{roles: setOf(role)}, readsAll(t.Parent.Target))
+		if !role.PerTenant() && !underMaster && slices.ContainsFunc(rules, func(r *Rule) bool { return r.Where+r.While == "" }) {
+			letters += op.letter
+		} else if len(rules) > 0 {
+			letters += strings.ToLower(op.letter)
+		}
+	}
+	return letters
+}
+
+func (t *Type) isolation() string {
+	var parts []string
+	switch stamp := t.Tenant; {
+	case stamp == nil:
+		parts = append(parts, "Has no tenant.")
+	case stamp.Target == nil:
+		parts = append(parts, "Is the tenant. An employer role holds only on its own row.")
+	case stamp.CopiedFrom != nil:
+		parts = append(parts, "Belongs to the "+code(stamp.Name)+" of its "+code(stamp.CopiedFrom.Name)+". An employer role holds only there.")
+	default:
+		parts = append(parts, "Belongs to its "+code(stamp.Name)+". An employer role holds only there.")
+	}
+	if t.Parent != nil {
+		parts = append(parts, "A detail of "+t.Parent.Target.Name+": every rule also needs a readable "+code(t.Parent.Name)+".")
+	}
+	return strings.Join(parts, " ")
+}
+
+func (t *Type) describeRules(rules []*Rule, op Operation) []string {
+	var lines []string
+	for _, r := range rules {
+		text := groupRoles(r.Roles)
+		if op == Move {
+			text = t.states(r.From) + " -> " + t.states(r.To) + ": " + text
+		}
+		for _, clause := range [][2]string{{" at ", r.At}, {" where ", r.Where}, {" while ", r.While}} {
+			if clause[1] != "" {
+				text += clause[0] + code(clause[1])
+			}
+		}
+		if r.needsMasterUpdate {
+			text += ", if they may update the " + code(t.Parent.Name)
+		}
+		// The server's own code may set any field.
+		if (op == Create || op == Update) && setOf(r.Roles...) != setOf(System) {
+			text += "; sets " + fieldNames(slices.DeleteFunc(slices.Clone(t.Fields), func(f *Field) bool { return !r.Sets(op, f) }))
+		}
+		if r.Reason != nil {
+			text += either(r.NeedsReason, "; needs a reason, kept in ", "; may give a reason, kept in ") + r.Reason.Name
+		}
+		lines = append(lines, text)
+	}
+	slices.Sort(lines)
+	return slices.Compact(lines)
+}
+
+func (t *Type) states(states []string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(t.State.Enum), func(s string) bool { return !slices.Contains(states, s) }), ", ")
+}
+
+func (p *page) maskGrants(t *Type) {
+	groups := t.maskGroups()
+	slices.SortFunc(groups, func(a, b []*Field) int { return cmp.Compare(fieldNames(a), fieldNames(b)) })
+	for _, group := range groups {
+		p.grants("See "+fieldNames(group), t.describeRules(group[0].Masks, Read))
+	}
+}
+
+func (p *page) grants(title string, lines []string) {
+	p.wrapped(0, "- ", title+either(len(lines) == 0, ": nobody", ":"))
+	for _, line := range lines {
+		p.wrapped(2, "- ", line)
+	}
+}
+
+// wrapped never starts a line with an operator, which Markdown could take for a list or a quotation.
+func (p *page) wrapped(indent int, bullet, text string) {
+	words := strings.Fields(text)
+	line := bullet + words[0]
+	for _, word := range words[1:] {
+		if indent+len(line)+1+len(word) > matrixWidth && !strings.ContainsAny(word[:1], "->=") {
+			p.line(indent, "%s", line)
+			line = strings.Repeat(" ", len(bullet)) + word
+		} else {
+			line += " " + word
+		}
+	}
+	p.line(indent, "%s", line)
+}
+
+func code(text string) string { return "`" + text + "`" }
+
+func fieldNames(fields []*Field) string {
+	names := make([]string, len(fields))
+	for i, f := range fields {
+		names[i] = f.Name
+	}
+	slices.Sort(names)
+	return cmp.Or(strings.Join(names, ", "), "no field")
+}
+
+// groupRoles names roles as shortly as the schema could.
+func groupRoles(roles []Role) string {
+	var names []string
+	left := setOf(roles...)
+	for _, group := range []string{"STAFF", "HIRER", "PLATFORM"} {
+		if members := setOf(roleGroups[group]...); left&members == members {
+			names, left = append(names, group), left&^members
+		}
+	}
+	for _, role := range left.list() {
+		names = append(names, string(role))
+	}
+	return strings.Join(names, ", ")
+}
