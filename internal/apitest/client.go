@@ -24,13 +24,14 @@ type Client struct {
 }
 
 // Guest returns a client that is not signed in.
-func (s *Server) Guest() *Client { return &Client{url: s.URL + "/graphql", t: s.t} }
+func (s *Server) Guest() *Client { return s.WithToken("") }
 
 // WithToken returns a client that sends the token.
-func (s *Server) WithToken(token string) *Client {
-	c := s.Guest()
-	c.Token = token
-	return c
+func (s *Server) WithToken(token string) *Client { return Connect(s.t, s.URL, token) }
+
+// Connect returns a client of any server, such as another process.
+func Connect(t testing.TB, baseURL, token string) *Client {
+	return &Client{Token: token, url: baseURL + "/graphql", t: t}
 }
 
 // As returns a client with a new session of that user, or a guest for "". It skips the slow password check.

@@ -30,6 +30,7 @@ type root struct {
 	Bundle  bundleCommand  `cmd:"" help:"Work with bundles of persisted queries."`
 	Explain explainCommand `cmd:"" help:"Say why a person can or cannot read and change a row, or which rows they list."`
 	Policy  policyCommand  `cmd:"" help:"Print who may do what, as the schema declares it."`
+	User    userCommand    `cmd:"" help:"Create accounts, set platform roles and reset passwords."`
 
 	Log     logFlags         `embed:""`
 	Version kong.VersionFlag `help:"Print the build and exit." env:"-"`

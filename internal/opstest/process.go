@@ -28,6 +28,8 @@ type Command struct {
 	Args []string
 	// Env holds NAME=value pairs, which override the harness's.
 	Env []string
+	// Stdin is its standard input.
+	Stdin string
 	// Binary defaults to the one that Binary builds.
 	Binary string
 	// Unprivileged makes a test that runs as root use an ordinary user.
@@ -63,7 +65,7 @@ func (c Command) Start(t testing.TB) *Process {
 	t.Cleanup(func() { _ = os.RemoveAll(home) })
 
 	cmd := exec.Command(c.Binary, c.Args...)
-	cmd.Dir = home
+	cmd.Dir, cmd.Stdin = home, strings.NewReader(c.Stdin)
 	inherited := slices.DeleteFunc(os.Environ(), func(v string) bool {
 		return strings.HasPrefix(v, "HIREGATE_") || strings.HasPrefix(v, "PG") || strings.HasPrefix(v, "XDG_")
 	})
