@@ -1,0 +1,160 @@
+package isolation
+
+import "slices"
+
+// oracle says what one viewer reads. It restates the marketplace's rules in plain Go, and must never look at the schema's.
+type oracle struct {
+	*world
+	viewer
+	platform bool
+	// profile is the viewer's own candidate, and seats are their access levels by employer.
+	profile *row
+	seats   map[*row]string
+}
+
+func (w *world) oracle(v viewer) *oracle {
+	o := &oracle{world: w, viewer: v, platform: v.system, seats: map[*row]string{}}
+	if v.user == nil {
+		return o
+	}
+	o.platform = v.user.is("platformRole", "ADMIN", "OPS")
+	for _, candidate := range w.where("Candidate", "user", v.user) {
+		o.profile = candidate
+	}
+	for _, member := range w.where("EmployerMember", "user", v.user) {
+		if employer := member.ref("employer"); member.is("isActive", "true") && (v.confinedTo == nil || v.confinedTo == employer) {
+			o.seats[employer] = member.values["accessLevel"]
+		}
+	}
+	return o
+}
+
+func (o *oracle) staff(employer *row) bool { return o.seats[employer] != "" }
+func (o *oracle) admin(employer *row) bool { return o.seats[employer] == "ADMIN" }
+func (o *oracle) hirer(employer *row) bool {
+	return o.admin(employer) || o.seats[employer] == "RECRUITER"
+}
+func (o *oracle) me(user *row) bool        { return user != nil && user == o.user }
+func (o *oracle) mine(candidate *row) bool { return candidate != nil && candidate == o.profile }
+
+func (o *oracle) browsesPool() bool {
+	return slices.ContainsFunc(o.rows["Employer"], func(e *row) bool { return o.hirer(e) && e.is("status", "VERIFIED") })
+}
+
+// applied reports whether the candidate has an application that passes the test.
+func (o *oracle) applied(candidate *row, test func(application *row) bool) bool {
+	return slices.ContainsFunc(o.where("Application", "candidate", candidate), test)
+}
+
+func (o *oracle) appliedTo(candidate *row, role func(employer *row) bool) bool {
+	return o.applied(candidate, func(a *row) bool { return role(employerOf(a)) })
+}
+
+func (o *oracle) memberWhere(user *row, role func(employer *row) bool) bool {
+	return slices.ContainsFunc(o.where("EmployerMember", "user", user), func(m *row) bool { return role(employerOf(m)) })
+}
+
+// employerOf follows the row's owners rather than its stamp.
+func employerOf(r *row) *row {
+	switch r.kind {
+	case "Employer":
+		return r
+	case "Application", "Inquiry":
+		return employerOf(r.ref("job"))
+	case "Interview", "StageChange", "Offer":
+		return employerOf(r.ref("application"))
+	}
+	return r.ref("employer")
+}
+
+var belongsToNoEmployer = []string{"Candidate", "CandidateCredential", "Report", "Skill", "CredentialType", "User", "Notification"}
+
+func (o *oracle) list(kind string) []*row {
+	return slices.DeleteFunc(slices.Clone(o.rows[kind]), func(r *row) bool { return !o.reads(r) })
+}
+
+func (o *oracle) reads(r *row) bool {
+	employer := employerOf(r)
+	if o.confinedTo != nil && employer != o.confinedTo && !slices.Contains(belongsToNoEmployer, r.kind) {
+		return false
+	}
+	if o.system || o.platform && r.kind != "Notification" {
+		return true
+	}
+	switch r.kind {
+	case "Employer":
+		return r.is("status", "VERIFIED") || o.staff(r) || o.appliedTo(o.profile, func(e *row) bool { return e == r })
+	case "EmployerMember":
+		return o.staff(employer)
+	case "Invitation", "AuditEvent":
+		return o.admin(employer)
+	case "Job":
+		return r.is("status", "PUBLISHED") && employer.is("status", "VERIFIED") || o.staff(employer) ||
+			o.applied(o.profile, func(a *row) bool { return a.ref("job") == r })
+	case "Candidate":
+		return o.mine(r) || o.appliedTo(r, o.staff) || o.browsesPool() && !r.is("profileVisibility", "HIDDEN")
+	case "CandidateCredential":
+		return o.reads(r.ref("candidate"))
+	case "Application":
+		return o.staff(employer) || o.mine(r.ref("candidate"))
+	case "Interview", "StageChange":
+		return o.reads(r.ref("application"))
+	case "Offer":
+		return o.hirer(employer) || o.mine(r.ref("application").ref("candidate")) && !r.is("sentAt", "")
+	case "Inquiry":
+		return o.hirer(employer)
+	case "Report":
+		return o.me(r.ref("reporter"))
+	case "Skill", "CredentialType":
+		return true
+	case "User":
+		return o.me(r) || o.memberWhere(r, o.staff)
+	case "Notification":
+		return o.me(r.ref("user"))
+	}
+	panic("the oracle does not say who reads a " + r.kind)
+}
+
+// sees says whether a field shows on a row that the viewer reads.
+func (o *oracle) sees(r *row, field string) bool {
+	if o.platform {
+		return true
+	}
+	employer, candidate := employerOf(r), r
+	if r.kind == "CandidateCredential" {
+		candidate = r.ref("candidate")
+	}
+	switch r.kind + "." + field {
+	case "Employer.verificationNote", "Job.reviewNote", "Report.handledBy":
+		return false
+	case "Employer.rejectionReason", "Employer.serviceTier", "Employer.serviceExpiresAt", "Employer.verificationDocument",
+		"Inquiry.email", "Inquiry.phone":
+		return o.admin(employer)
+	case "Job.rejectionReason":
+		return o.staff(employer)
+	case "Candidate.fullName", "Candidate.avatar", "Candidate.currentEmployer", "Candidate.summary",
+		"CandidateCredential.certificateNo", "CandidateCredential.certificate":
+		return o.mine(candidate) || o.appliedTo(candidate, o.staff) || o.browsesPool() && candidate.is("profileVisibility", "PUBLIC")
+	case "Candidate.email", "Candidate.phone", "Candidate.resume":
+		return o.mine(r) || o.applied(r, func(a *row) bool {
+			return o.admin(employerOf(a)) && !a.is("stage", "WITHDRAWN") ||
+				o.seats[employerOf(a)] == "RECRUITER" && a.is("stage", "SCREENING", "INTERVIEW", "OFFER", "HIRED")
+		})
+	case "Candidate.expectedSalaryMin", "Candidate.expectedSalaryMax", "Candidate.currency", "Candidate.salaryPeriod":
+		return o.mine(r) || r.is("shareSalary", "true") && o.appliedTo(r, o.hirer)
+	case "Candidate.user", "Candidate.createdBy", "Candidate.updatedBy", "CandidateCredential.createdBy", "CandidateCredential.updatedBy":
+		return o.mine(candidate)
+	case "Application.resume":
+		return o.hirer(employer) || o.mine(r.ref("candidate"))
+	// An applicant who is also staff there is still the applicant.
+	case "Application.rating", "Application.rejectionReason":
+		return o.staff(employer) && !o.mine(r.ref("candidate"))
+	case "Interview.rating", "Interview.feedback", "Interview.interviewers", "Offer.notes", "Offer.approvedBy":
+		return o.staff(employer) && !o.mine(r.ref("application").ref("candidate"))
+	case "User.email":
+		return o.me(r) || o.memberWhere(r, o.admin)
+	case "User.platformRole":
+		return o.me(r)
+	}
+	return true
+}
