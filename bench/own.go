@@ -112,7 +112,7 @@ func moves(ctx context.Context, d *dataset) ([]visit, error) {
 }
 
 func (r *rig) own(ctx context.Context) error {
-	if !slices.ContainsFunc(ownWorkloads, func(w ownWorkload) bool { return r.wanted(w.name) }) {
+	if !r.wanted("events") && !slices.ContainsFunc(ownWorkloads, func(w ownWorkload) bool { return r.wanted(w.name) }) {
 		return nil
 	}
 	r.printHeading("Hiregate alone")
@@ -132,7 +132,7 @@ func (r *rig) own(ctx context.Context) error {
 			return err
 		}
 	}
-	return nil
+	return r.attempt(ctx, "events", func() error { return r.events(ctx) })
 }
 
 // memory loads the server with the shared workloads at once, at the most connections.
