@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 	"time"
 
 	"github.com/coder/websocket"
@@ -26,7 +27,9 @@ type delivery struct {
 // events times how long after a write is sent to one server its event reaches subscribers on another.
 // The write's own time is shown beside it.
 func (r *rig) events(ctx context.Context) error {
-	listening, err := r.startHiregate(ctx, "listening", r.data, "")
+	// An employer's subscribers are all one user.
+	most := strconv.Itoa(subscribers)
+	listening, err := r.startHiregate(ctx, "listening", r.data, "", "--max-sockets", most, "--max-subscriptions", most)
 	if err != nil {
 		return err
 	}

@@ -18,7 +18,7 @@ const binary = "bin/hiregate-under-bench"
 // profileVariable makes this program act as hiregate, with a profile written to the file that it names.
 const profileVariable = "BENCH_SERVE_WITH_PROFILE"
 
-func (r *rig) startHiregate(ctx context.Context, name string, d *dataset, profile string) (*server, error) {
+func (r *rig) startHiregate(ctx context.Context, name string, d *dataset, profile string, flags ...string) (*server, error) {
 	program, env := binary, append(os.Environ(), "HIREGATE_DATABASE_URL="+d.RuntimeURL)
 	if profile != "" {
 		self, err := os.Executable()
@@ -30,7 +30,7 @@ func (r *rig) startHiregate(ctx context.Context, name string, d *dataset, profil
 	s := &server{name: name, role: localpg.RuntimeRole}
 	return s, r.launch(ctx, s, func(port string) *exec.Cmd {
 		cmd := exec.CommandContext(ctx, program, "serve", "--addr", "127.0.0.1:"+port, "--request-rate", "off")
-		cmd.Env = env
+		cmd.Args, cmd.Env = append(cmd.Args, flags...), env
 		return cmd
 	})
 }
