@@ -39,7 +39,7 @@ func (r *rig) events(ctx context.Context) error {
 	}
 	ctx, hangUp := context.WithCancel(ctx)
 	defer hangUp()
-	each := subscribers / len(r.data.tenants)
+	each := (subscribers + len(r.data.tenants) - 1) / len(r.data.tenants)
 	deliveries := make(chan delivery, subscribers)
 	for i := range each * len(r.data.tenants) {
 		tenant := i % len(r.data.tenants)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"time"
+	"weak"
 
 	"github.com/99designs/gqlgen/graphql"
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -27,7 +28,7 @@ const (
 type Scope struct {
 	db          *store.DB
 	window      time.Duration
-	projections *lru.Cache[*ast.OperationDefinition, store.Projection]
+	projections *lru.Cache[weak.Pointer[ast.OperationDefinition], store.Projection]
 }
 
 var (
@@ -38,7 +39,7 @@ var (
 
 // NewScope returns the extension.
 func NewScope(db *store.DB, window time.Duration) *Scope {
-	projections, _ := lru.New[*ast.OperationDefinition, store.Projection](projectionsKept) // Only a size below 1 fails.
+	projections, _ := lru.New[weak.Pointer[ast.OperationDefinition], store.Projection](projectionsKept) // Only a size below 1 fails.
 	return &Scope{db, window, projections}
 }
 
@@ -50,10 +51,11 @@ func (*Scope) Validate(graphql.ExecutableSchema) error { return nil }
 
 func (s *Scope) with(ctx context.Context, repo *store.Repo) context.Context {
 	operation := graphql.GetOperationContext(ctx).Operation
-	projection, ok := s.projections.Get(operation)
+	key := weak.Make(operation) // A strong key would keep documents of any size that the transport has let go.
+	projection, ok := s.projections.Get(key)
 	if !ok {
 		projection = loaders.ProjectionOf(s.db.Policy(), operation)
-		s.projections.Add(operation, projection)
+		s.projections.Add(key, projection)
 	}
 	return loaders.With(ctx, loaders.New(repo, projection, s.window))
 }

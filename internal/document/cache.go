@@ -27,7 +27,10 @@ func NewCache(budget int) *Cache {
 	return c
 }
 
-func weight(key string, doc *Document) int { return max(len(key), len(doc.Text)) + entryOverhead }
+// weight counts the expansion too, since a short text can have a large price tree.
+func weight(key string, doc *Document) int {
+	return max(len(key), len(doc.Text), 4*doc.expanded) + entryOverhead
+}
 
 // Get returns nil if the key is not held.
 func (c *Cache) Get(key string) *Document {

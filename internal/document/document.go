@@ -53,6 +53,9 @@ type Document struct {
 	Text       string
 	AST        *ast.QueryDocument
 	Operations []*Operation
+
+	// expanded is the size that MaxExpansion bounds.
+	expanded int
 }
 
 // Operation is one operation of a Document.
@@ -83,13 +86,14 @@ func (c *Compiler) Compile(text string) (*Document, error) {
 		return nil, err
 	}
 	// Validation walks a fragment again at every spread, so the size is bounded first.
-	if err := c.measure(parsed); err != nil {
+	expanded, err := c.measure(parsed)
+	if err != nil {
 		return nil, err
 	}
 	if problems := validate(c.schema, parsed); len(problems) > 0 {
 		return nil, &InvalidError{Code: ValidationFailed, Problems: problems}
 	}
-	doc := &Document{Text: text, AST: parsed}
+	doc := &Document{Text: text, AST: parsed, expanded: expanded}
 	for _, definition := range parsed.Operations {
 		op := &Operation{OperationDefinition: definition, RootFields: map[string]int{}, compiler: c}
 		seen := map[string]bool{}

@@ -47,26 +47,26 @@ func (m *measurer) enter(parent *place, key string, selection ast.Selection, siz
 	return child, nil
 }
 
-func (c *Compiler) measure(doc *ast.QueryDocument) error {
+func (c *Compiler) measure(doc *ast.QueryDocument) (expanded int, err error) {
 	m := measurer{limits: c.limits, fragments: map[string]*ast.FragmentDefinition{}, expanding: map[string]bool{}}
 	for _, fragment := range doc.Fragments {
 		if m.fragments[fragment.Name] != nil {
-			return invalidAt(fragment.Position, "There can be only one fragment named %q.", fragment.Name)
+			return 0, invalidAt(fragment.Position, "There can be only one fragment named %q.", fragment.Name)
 		}
 		m.fragments[fragment.Name] = fragment
 	}
 	for _, op := range doc.Operations {
 		if err := m.definition(op.SelectionSet, op.Directives); err != nil {
-			return err
+			return 0, err
 		}
 	}
 	// Validation also walks each fragment by itself, whether or not it is used.
 	for _, fragment := range doc.Fragments {
 		if err := m.definition(fragment.SelectionSet, fragment.Directives); err != nil {
-			return err
+			return 0, err
 		}
 	}
-	return nil
+	return m.size, nil
 }
 
 func (m *measurer) definition(set ast.SelectionSet, directives ast.DirectiveList) error {

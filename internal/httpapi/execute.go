@@ -3,10 +3,12 @@ package httpapi
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"runtime/debug"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/99designs/gqlgen/graphql/executor"
+	"github.com/vektah/gqlparser/v2/ast"
 
 	"hiregate/internal/document"
 	"hiregate/internal/fault"
@@ -17,15 +19,19 @@ type prepared struct {
 	doc       *document.Document
 	op        *document.Operation
 	variables map[string]any
+	cost      int
 }
+
+// overSocket stands where an operation's HTTP method would.
+const overSocket = ""
 
 // prepare is the one way in for an operation, whatever its transport. The context that it returns
 // carries the viewer, and is usable after an error.
-func (h *Handler) prepare(ctx context.Context, c caller, req *request, socket bool) (_ context.Context, p prepared, err error) {
+func (h *Handler) prepare(ctx context.Context, c caller, req *request, method string) (_ context.Context, p prepared, err error) {
 	if ctx, err = h.gate.admit(ctx, c); err != nil {
 		return ctx, p, err
 	}
-	ref, err := req.reference(socket)
+	ref, err := req.reference(method == overSocket)
 	if err != nil {
 		return ctx, p, err
 	}
@@ -35,17 +41,21 @@ func (h *Handler) prepare(ctx context.Context, c caller, req *request, socket bo
 	if p.op, err = p.doc.Operation(req.OperationName); err != nil {
 		return ctx, p, err
 	}
-	if !h.cfg.Introspection && p.op.RootFields["__schema"]+p.op.RootFields["__type"] > 0 {
+	switch kind := p.op.Operation; {
+	case kind == ast.Subscription && method != overSocket:
+		return ctx, p, fault.New(badRequest, "a subscription needs a WebSocket with the graphql-transport-ws protocol")
+	case kind == ast.Mutation && method == http.MethodGet:
+		return ctx, p, fault.New(methodNotAllowed, "a mutation must be sent with POST")
+	case !h.cfg.Introspection && p.op.RootFields["__schema"]+p.op.RootFields["__type"] > 0:
 		return ctx, p, fault.New(introspectionDisabled, "introspection is turned off on this server")
 	}
 	if p.variables, err = p.op.Variables(req.Variables); err != nil {
 		return ctx, p, err
 	}
-	cost, err := p.op.Cost(p.variables)
-	if err != nil {
+	if p.cost, err = p.op.Cost(p.variables); err != nil {
 		return ctx, p, err
 	}
-	return ctx, p, h.gate.charge(visitFrom(ctx), p.op, cost)
+	return ctx, p, h.gate.charge(visitFrom(ctx), p)
 }
 
 // execute runs a query or a mutation.

@@ -13,7 +13,6 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"hiregate/authz"
-	"hiregate/internal/document"
 	"hiregate/internal/fault"
 	"hiregate/internal/limits"
 )
@@ -185,9 +184,9 @@ func callersFault(err error) bool {
 	return code != fault.Internal && code != fault.Unavailable && code != fault.Timeout
 }
 
-// charge counts what an admitted operation uses beyond its one request.
-func (g *gate) charge(v *visit, op *document.Operation, cost int) error {
-	for name, times := range op.RootFields {
+// charge counts what an operation uses beyond its one request. An event pays only this.
+func (g *gate) charge(v *visit, p prepared) error {
+	for name, times := range p.op.RootFields {
 		rate, tight := g.fields[name]
 		if !tight {
 			continue
@@ -201,5 +200,5 @@ func (g *gate) charge(v *visit, op *document.Operation, cost int) error {
 		}
 	}
 	// Capped, so that an operation within the cost limit can always run in the end.
-	return g.requests.Take(v.key(), min(cost/costPerRequest, g.rates.RequestRate.Count/2))
+	return g.requests.Take(v.key(), min(p.cost/costPerRequest, g.rates.RequestRate.Count/2))
 }

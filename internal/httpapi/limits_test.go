@@ -110,6 +110,20 @@ func TestEachViewerHasARateOfTheirOwn(t *testing.T) {
 	post(t, s, query, "X-Forwarded-For: 198.51.100.2").want(t, 200, "")
 }
 
+func TestOnlyCostlyEventsCountAgainstTheRate(t *testing.T) {
+	t.Parallel()
+	s := apitest.Demo(t, with(func(c *httpapi.Config) { c.RequestRate = hourly(7) }))
+	costly := s.As(quillAdmin).Subscribe(`subscription { e: applicationChanged { kind id node {
+		job { applications(first: 100) { nodes { interviews(first: 100) { nodes { id } } } } } } } }`)
+	plain := s.As(quillRecruiter).Subscribe(applicationEvents)
+	writer, application := apitest.Start(t, s.Database).As(quillAdmin), applicationAt(s, quillstone)
+	for range 10 {
+		touch(writer, application)
+		hears(t, plain, "UPDATED", application)
+	}
+	wantLimit(t, costly.Next(), "request-rate")
+}
+
 func TestTightRatesCountAliasesAndBatches(t *testing.T) {
 	t.Parallel()
 	s := apitest.Demo(t, with(func(c *httpapi.Config) { c.SignInRate, c.SignUpRate, c.InquiryRate = hourly(2), hourly(2), hourly(2) }))

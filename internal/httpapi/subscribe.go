@@ -112,7 +112,7 @@ func (op *socketOperation) guard(ctx context.Context, work func() gqlerror.List)
 func (op *socketOperation) begin(ctx context.Context, req *request) (rest func() gqlerror.List, refusal gqlerror.List) {
 	h := op.socket.h
 	first, cancel := context.WithTimeout(ctx, h.cfg.RequestTimeout)
-	first, p, err := h.prepare(first, op.socket.caller, req, true)
+	first, p, err := h.prepare(first, op.socket.caller, req, overSocket)
 	if err == nil && p.op.Operation != ast.Subscription {
 		return func() gqlerror.List {
 			defer cancel()
@@ -169,6 +169,9 @@ func (op *socketOperation) loadEvent(ctx context.Context, p prepared) (*graphql.
 	ctx, cancel := context.WithTimeout(ctx, h.cfg.RequestTimeout)
 	defer cancel()
 	ctx, err := h.gate.identify(ctx, op.socket.caller)
+	if err == nil {
+		err = h.gate.charge(visitFrom(ctx), p)
+	}
 	if err != nil {
 		return nil, op.refuse(ctx, err)
 	}

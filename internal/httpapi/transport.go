@@ -7,8 +7,6 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/vektah/gqlparser/v2/ast"
-
 	"hiregate/internal/fault"
 )
 
@@ -47,17 +45,11 @@ func (h *Handler) answer(ctx context.Context, c caller, req *request, method str
 			result = h.refuse(ctx, recovered(ctx, value))
 		}
 	}()
-	ctx, p, err := h.prepare(ctx, c, req, false)
-	switch {
-	case err != nil:
+	ctx, p, err := h.prepare(ctx, c, req, method)
+	if err != nil {
 		return h.refuse(ctx, err)
-	case p.op.Operation == ast.Subscription:
-		return h.refuse(ctx, fault.New(badRequest, "a subscription needs a WebSocket with the graphql-transport-ws protocol"))
-	case p.op.Operation == ast.Mutation && method != http.MethodPost:
-		return h.refuse(ctx, fault.New(methodNotAllowed, "a mutation must be sent with POST"))
-	default:
-		return h.execute(ctx, p)
 	}
+	return h.execute(ctx, p)
 }
 
 func (h *Handler) readRequests(w http.ResponseWriter, r *http.Request) (requests []request, batched bool, err error) {

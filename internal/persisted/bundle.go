@@ -35,7 +35,7 @@ type Entry struct {
 
 // ReadBundle reads a bundle from a file.
 func ReadBundle(path string) (Bundle, error) {
-	data, err := os.ReadFile(path) //nolint:gosec // the operator names the file
+	data, err := os.ReadFile(path)
 	if err != nil {
 		return Bundle{}, fmt.Errorf("read persisted queries: %w", err)
 	}
