@@ -1,7 +1,10 @@
 package store
 
 // controlPlane lists the tables that no schema type governs. Only SYSTEM reaches them.
-var controlPlane = []string{"passwords", "sessions", "invitation_tokens", "reminders", "file_chunks", "signing_keys"}
+var controlPlane = []string{
+	"passwords", "sessions", "invitation_tokens", "reminders", "file_chunks", "signing_keys",
+	"identities", "verified_addresses", "erased_identities",
+}
 
 // The tables in which Migrate keeps its own state. Only the owner writes them.
 const (

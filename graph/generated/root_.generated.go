@@ -183,6 +183,8 @@ extend type Mutation {
     email: String!
     "From 8 to 256 characters."
     password: String!
+    "Where sign-up is closed: the token of an invitation to this address. ` + "`" + `acceptInvitation` + "`" + ` then takes the seat."
+    invitationToken: String
   ): Session
   "Ends the session that made the request."
   signOut: Boolean
@@ -193,6 +195,11 @@ extend type Mutation {
     "From 8 to 256 characters."
     newPassword: String!
   ): Boolean
+  """
+  Erases the viewer for good: their identity, files and free text. Live applications are withdrawn and every session ends.
+  The last admin of an employer that has other members must hand over first.
+  """
+  deleteAccount("The account's password, if it has one." password: String): Boolean
   "Takes the seat that an invitation to the viewer's address offers."
   acceptInvitation("The invitation's one-time token." token: String!): EmployerMember
   "Marks the viewer's notifications as read, and returns them."

@@ -2,10 +2,12 @@ package resolvers
 
 import (
 	"context"
+	"strings"
 
 	"hiregate/graph/generated"
 	"hiregate/internal/ats"
 	"hiregate/internal/auth"
+	"hiregate/internal/erasure"
 	"hiregate/internal/hiring"
 	"hiregate/loaders"
 )
@@ -15,8 +17,8 @@ func (r mutationResolver) SignIn(ctx context.Context, email, password string) (*
 	return enter(ctx, session, err)
 }
 
-func (r mutationResolver) SignUp(ctx context.Context, name, email, password string) (*generated.Session, error) {
-	session, err := r.Auth.SignUp(ctx, repoOf(ctx), name, email, password)
+func (r mutationResolver) SignUp(ctx context.Context, name, email, password string, invitationToken *string) (*generated.Session, error) {
+	session, err := r.Auth.SignUp(ctx, repoOf(ctx), name, email, password, invitationToken)
 	return enter(ctx, session, err)
 }
 
@@ -35,6 +37,21 @@ func (r mutationResolver) SignOut(ctx context.Context) (*bool, error) {
 
 func (r mutationResolver) ChangePassword(ctx context.Context, currentPassword, newPassword string) (*bool, error) {
 	return new(true), r.Auth.ChangePassword(ctx, repoOf(ctx), currentPassword, newPassword)
+}
+
+func (r mutationResolver) DeleteAccount(ctx context.Context, password *string) (*bool, error) {
+	repo := repoOf(ctx)
+	if err := r.Auth.ConfirmOwner(ctx, repo, "password", password); err != nil {
+		return nil, err
+	}
+	receipt, err := erasure.Self(ctx, repo)
+	if err != nil {
+		return nil, err
+	}
+	// A restore undoes the erasure and its audit events alike, so only the log can say what to repeat.
+	r.Log.WarnContext(ctx, "erasing an account", "trace_id", repo.Viewer().TraceID, "ids", strings.Join(receipt.Keys(), ","),
+		"employers_without_admin", receipt.Unattended)
+	return new(true), nil
 }
 
 func (mutationResolver) AcceptInvitation(ctx context.Context, token string) (*ats.EmployerMember, error) {

@@ -3,6 +3,8 @@
 package resolvers
 
 import (
+	"log/slog"
+
 	"hiregate/graph/generated"
 	"hiregate/internal/auth"
 	"hiregate/internal/files"
@@ -12,6 +14,7 @@ import (
 type Resolver struct {
 	Auth  *auth.Service
 	Files *files.Service
+	Log   *slog.Logger
 }
 
 type (

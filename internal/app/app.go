@@ -17,6 +17,7 @@ import (
 	"hiregate/graph/resolvers"
 	"hiregate/internal/ats"
 	"hiregate/internal/auth"
+	"hiregate/internal/fault"
 	"hiregate/internal/files"
 	"hiregate/internal/hiring"
 	"hiregate/internal/httpapi"
@@ -72,6 +73,7 @@ func OpenStore(ctx context.Context, config Config) (*store.DB, error) {
 			return nil, err
 		}
 	}
+	auth.Register(hooks)
 	hiring.Register(hooks)
 	return store.Open(ctx, config.Store, store.Config{Policy: policy, Records: ats.Records(), Hooks: hooks, Middleware: config.Middleware})
 }
@@ -97,11 +99,16 @@ func (a *App) route(ctx context.Context, config Config) (err error) {
 	if a.Auth, err = auth.New(a.DB, config.Auth); err != nil {
 		return err
 	}
+	if err = a.Auth.CheckProvider(ctx); fault.Is(err, fault.Unavailable) {
+		config.Log.WarnContext(ctx, "the provider at --oidc-issuer does not answer; its tokens get UNAVAILABLE until it does", "error", err.Error())
+	} else if err != nil {
+		return err
+	}
 	if a.Files, err = files.New(ctx, a.DB, config.Files, config.Log); err != nil {
 		return err
 	}
 	a.api, err = httpapi.New(config.HTTP, httpapi.Backend{
-		Schema: generated.NewExecutableSchema(generated.Config{Resolvers: &resolvers.Resolver{Auth: a.Auth, Files: a.Files}}),
+		Schema: generated.NewExecutableSchema(generated.Config{Resolvers: &resolvers.Resolver{Auth: a.Auth, Files: a.Files, Log: config.Log}}),
 		Authenticate: func(ctx context.Context, c httpapi.Credentials) (*authz.Viewer, error) {
 			return a.Auth.Authenticate(ctx, c.Token, c.EmployerID, c.TraceID)
 		},

@@ -10,6 +10,9 @@ import (
 	"hiregate/store"
 )
 
+// longestToken is longer than any provider's token should last.
+const longestToken = 30 * 24 * time.Hour
+
 // Tasks lists the server's scheduled work.
 func (a *App) Tasks() []schedule.Task {
 	return []schedule.Task{
@@ -26,6 +29,9 @@ func (a *App) task(name string, every time.Duration, run func(context.Context, *
 
 func dropExpired(ctx context.Context, db *store.DB, now time.Time) error {
 	return db.Write().Do(ctx, new(authz.Viewer).AsSystem(), func(system *store.Repo) error {
+		if err := system.Secrets().ForgetErasedLogins(ctx, now.Add(-longestToken)); err != nil {
+			return err
+		}
 		return system.Secrets().DropExpired(ctx, now)
 	})
 }

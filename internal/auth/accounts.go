@@ -20,8 +20,15 @@ type Session struct {
 	Viewer    *authz.Viewer
 }
 
+func passwordsOff() error {
+	return fault.New(fault.Forbidden, "passwords are turned off on this server; use single sign-on")
+}
+
 // SignIn opens a session. An unknown address and a wrong password get the same answer, in the same time.
 func (s *Service) SignIn(ctx context.Context, repo *store.Repo, email, password string) (*Session, error) {
+	if !s.opts.PasswordSignIn {
+		return nil, passwordsOff()
+	}
 	email, err := store.ParseEmail("email", email)
 	if err != nil {
 		return nil, err
@@ -72,6 +79,25 @@ func (s *Service) ConfirmPassword(ctx context.Context, repo *store.Repo, field, 
 	return err
 }
 
+// ConfirmOwner is ConfirmPassword for an account that can sign in with a password. For any other, the token has to do.
+func (s *Service) ConfirmOwner(ctx context.Context, repo *store.Repo, field string, password *string) error {
+	if err := RequireUser(repo.Viewer()); err != nil || !s.opts.PasswordSignIn {
+		return err
+	}
+	var hash string
+	err := s.db.Read().Do(ctx, repo.Viewer(), func(reader *store.Repo) (err error) {
+		hash, err = reader.Secrets().PasswordHash(ctx, repo.Viewer().UserID)
+		return err
+	})
+	switch {
+	case err != nil || hash == "":
+		return err
+	case password == nil:
+		return fault.Input(field, "is needed")
+	}
+	return s.ConfirmPassword(ctx, repo, field, *password)
+}
+
 func (s *Service) open(ctx context.Context, repo *store.Repo, userID string) (*Session, error) {
 	token, hash := NewToken()
 	session := &Session{Token: token, ExpiresAt: time.Now().Add(s.opts.SessionLifetime).Truncate(time.Second)}
@@ -83,17 +109,51 @@ func (s *Service) open(ctx context.Context, repo *store.Repo, userID string) (*S
 	return session, err
 }
 
-// SignUp creates an account without any role, and opens a session.
-func (s *Service) SignUp(ctx context.Context, repo *store.Repo, name, email, password string) (*Session, error) {
-	user, err := s.CreateUser(ctx, repo, &ats.User{Name: name, Email: &email}, password)
+// SignUp creates an account without any role, and opens a session. Its address is not verified, even by an
+// invitation's token: the admin who made the invitation knows that too.
+func (s *Service) SignUp(ctx context.Context, repo *store.Repo, name, email, password string, invitationToken *string) (*Session, error) {
+	if !s.opts.PasswordSignIn {
+		return nil, passwordsOff()
+	}
+	if !s.opts.SignUp {
+		if err := s.requireInvitation(ctx, repo, email, invitationToken); err != nil {
+			return nil, err
+		}
+	}
+	user, err := s.create(ctx, repo, &ats.User{Name: name, Email: &email}, password)
 	if err != nil {
 		return nil, err
 	}
 	return s.open(ctx, repo, user.ID)
 }
 
-// CreateUser stores an account with its password.
+func (s *Service) requireInvitation(ctx context.Context, repo *store.Repo, email string, token *string) error {
+	if token == nil {
+		return signUpClosed()
+	}
+	email, err := store.ParseEmail("email", email)
+	if err != nil {
+		return err
+	}
+	return s.db.Read().Do(ctx, repo.Viewer(), func(reader *store.Repo) error {
+		invited, err := reader.Secrets().Invited(ctx, email, HashToken(*token))
+		if err == nil && !invited {
+			return signUpClosed()
+		}
+		return err
+	})
+}
+
+// CreateUser stores an account with its password for an operator, who so vouches for its address.
 func (s *Service) CreateUser(ctx context.Context, repo *store.Repo, user *ats.User, password string) (*ats.User, error) {
+	user, err := s.create(ctx, repo, user, password)
+	if err != nil {
+		return nil, err
+	}
+	return user, repo.Secrets().VerifyAddress(ctx, user.ID)
+}
+
+func (s *Service) create(ctx context.Context, repo *store.Repo, user *ats.User, password string) (*ats.User, error) {
 	hash, err := s.hasher.hash(ctx, "password", password)
 	if err != nil {
 		return nil, err
@@ -109,6 +169,9 @@ func (s *Service) SignOut(ctx context.Context, repo *store.Repo) error {
 	if err := RequireUser(repo.Viewer()); err != nil {
 		return err
 	}
+	if repo.Viewer().Session == nil {
+		return fault.New(fault.Forbidden, "a provider's token works until it expires; drop it, and sign out at the provider")
+	}
 	return repo.Secrets().EndSession(ctx, repo.Viewer().Session)
 }
 
@@ -116,6 +179,9 @@ func (s *Service) SignOut(ctx context.Context, repo *store.Repo) error {
 func (s *Service) ChangePassword(ctx context.Context, repo *store.Repo, current, replacement string) error {
 	if err := RequireUser(repo.Viewer()); err != nil {
 		return err
+	}
+	if !s.opts.PasswordSignIn {
+		return passwordsOff()
 	}
 	hash, err := s.hasher.hash(ctx, "newPassword", replacement)
 	if err != nil {

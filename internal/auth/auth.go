@@ -1,4 +1,4 @@
-// Package auth turns credentials into a viewer, and keeps passwords and sessions.
+// Package auth turns credentials into a viewer, and keeps passwords, sessions and the logins of single sign-on.
 package auth
 
 import (
@@ -17,11 +17,16 @@ import (
 type Options struct {
 	SessionLifetime time.Duration `name:"session-lifetime" default:"336h" help:"How long a token works after signing in."`
 	HashConcurrency int           `name:"hash-concurrency" default:"4" help:"Most passwords hashed at once; each takes 19 MiB."`
+
+	PasswordSignIn bool   `name:"password-sign-in" default:"true" negatable:"" help:"Accept passwords, and the sessions that they opened."`
+	SignUp         bool   `name:"sign-up" default:"true" negatable:"" help:"Let anyone make an account. Without it, only people whom a verified employer has invited can."`
+	OIDCIssuer     string `name:"oidc-issuer" placeholder:"URL" help:"Accept this OpenID Connect provider's JWTs as bearer tokens."`
+	OIDCAudience   string `name:"oidc-audience" placeholder:"AUDIENCE" help:"The aud claim that those tokens must have, usually the client's id."`
 }
 
 // DefaultOptions returns the options that the command line defaults to.
 func DefaultOptions() Options {
-	return Options{SessionLifetime: 14 * 24 * time.Hour, HashConcurrency: 4}
+	return Options{SessionLifetime: 14 * 24 * time.Hour, HashConcurrency: 4, PasswordSignIn: true, SignUp: true}
 }
 
 // Service authenticates requests and manages accounts.
@@ -29,6 +34,8 @@ type Service struct {
 	db     *store.DB
 	opts   Options
 	hasher *hasher
+	// provider is nil without single sign-on.
+	provider *provider
 }
 
 // New returns a service on db.
@@ -36,7 +43,14 @@ func New(db *store.DB, opts Options) (*Service, error) {
 	if opts.SessionLifetime <= 0 || opts.HashConcurrency < 1 {
 		return nil, errors.New("--session-lifetime must be positive and --hash-concurrency at least 1")
 	}
-	return &Service{db: db, opts: opts, hasher: newHasher(opts.HashConcurrency)}, nil
+	s := &Service{db: db, opts: opts, hasher: newHasher(opts.HashConcurrency)}
+	var err error
+	if opts.OIDCIssuer != "" || opts.OIDCAudience != "" {
+		s.provider, err = newProvider(opts.OIDCIssuer, opts.OIDCAudience)
+	} else if !opts.PasswordSignIn {
+		err = errors.New("--no-password-sign-in needs --oidc-issuer, or nobody could sign in")
+	}
+	return s, err
 }
 
 // Authenticate reads the viewer afresh. No token makes a guest, and a bad one is an error, never a guest.
@@ -44,8 +58,11 @@ func New(db *store.DB, opts Options) (*Service, error) {
 func (s *Service) Authenticate(ctx context.Context, token, employerID, traceID string) (*authz.Viewer, error) {
 	v := &authz.Viewer{}
 	if token != "" {
-		var err error
-		if v, err = s.db.LoadViewer(ctx, store.Identity{Session: HashToken(token)}); err != nil {
+		who, err := s.identify(ctx, token, traceID)
+		if err != nil {
+			return nil, err
+		}
+		if v, err = s.db.LoadViewer(ctx, who); err != nil {
 			return nil, err
 		}
 	}

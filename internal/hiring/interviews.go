@@ -65,8 +65,9 @@ func (n notifier) tellAttendees(ctx context.Context, i *ats.Interview, kind ats.
 }
 
 // announceArrangements keeps a change of interviewers from the seeker, who may not read who they are.
+// An erasure, which blanks the place as SYSTEM, is no change of plan.
 func announceArrangements(ctx context.Context, c store.Change[ats.Interview]) error {
-	if c.Row.Status != ats.InterviewStatusScheduled {
+	if c.Row.Status != ats.InterviewStatusScheduled || c.Caller.Viewer().Holds(authz.System) {
 		return nil
 	}
 	n := about(c.Event)

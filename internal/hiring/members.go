@@ -22,8 +22,9 @@ func administers(m *ats.EmployerMember) bool {
 	return m.IsActive && m.AccessLevel == ats.AccessLevelAdmin
 }
 
+// keepAnAdmin lets SYSTEM pass: an erasure has its own rule for the last admin.
 func keepAnAdmin(ctx context.Context, c store.Change[ats.EmployerMember]) error {
-	if !administers(c.Previous) || administers(c.Row) {
+	if !administers(c.Previous) || administers(c.Row) || c.Caller.Viewer().Holds(authz.System) {
 		return nil
 	}
 	objections, err := lastAdmins(ctx, c.System, []string{c.Row.ID})

@@ -28,6 +28,7 @@ CREATE TABLE reminders (
 -- Every request starts here, before there is a viewer for row security to go by. So the function runs as
 -- the owner, and yields one person's roles and nothing else: a row for each active membership, or one row
 -- without. It finds the person by a live session, or by id when the caller has already authenticated them.
+-- An erased account keeps its row, and is nobody.
 -- +goose StatementBegin
 CREATE FUNCTION load_viewer(session_hash bytea, known_user uuid)
 RETURNS TABLE (user_id uuid, platform_role text, candidate_id uuid, employer_id uuid, access_level text, verified boolean)
@@ -39,7 +40,8 @@ BEGIN
   FROM public.users u
   LEFT JOIN public.employer_members m ON m.user_id = u.id AND m.is_active
   WHERE u.id = CASE WHEN session_hash IS NULL THEN known_user ELSE
-    (SELECT s.user_id FROM public.sessions s WHERE s.token_hash = session_hash AND s.expires_at > now()) END;
+    (SELECT s.user_id FROM public.sessions s WHERE s.token_hash = session_hash AND s.expires_at > now()) END
+    AND u.email NOT LIKE '%@erased.invalid';
 END
 $$;
 -- +goose StatementEnd

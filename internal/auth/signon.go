@@ -1,0 +1,171 @@
+package auth
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/coreos/go-oidc/v3/oidc"
+
+	"hiregate/authz"
+	"hiregate/internal/ats"
+	"hiregate/internal/fault"
+	"hiregate/store"
+)
+
+// maxNameLength is that of User.name. A provider's longer name is cut, since the person could not mend it.
+const maxNameLength = 200
+
+// Register adds the hook that takes the verification from an address that changes.
+func Register(hooks *store.Hooks) {
+	store.After(hooks, store.On{Ops: []authz.Operation{authz.Update}}, func(ctx context.Context, c store.Change[ats.User]) error {
+		if !c.Changes("email") {
+			return nil
+		}
+		return c.System.Secrets().UnverifyAddress(ctx, c.Row.ID)
+	})
+}
+
+// CheckProvider asks the provider, if there is one, about itself. An error other than UNAVAILABLE is a wrong setting.
+func (s *Service) CheckProvider(ctx context.Context) (err error) {
+	if s.provider != nil {
+		_, err = s.provider.keySet(ctx)
+	}
+	return err
+}
+
+// identify says whose a token is. A session's token has no dots, and a JWT has two.
+func (s *Service) identify(ctx context.Context, token, traceID string) (who store.Identity, err error) {
+	switch {
+	case s.provider != nil && strings.Contains(token, "."):
+		who.UserID, err = s.signOn(ctx, token, traceID)
+	case s.opts.PasswordSignIn:
+		who.Session = HashToken(token)
+	default:
+		err = fault.New(fault.Unauthenticated, "this server takes only the tokens of its sign-on provider")
+	}
+	return who, err
+}
+
+// signOn returns the user behind a provider's token. Nothing in the token gives a role.
+func (s *Service) signOn(ctx context.Context, raw, traceID string) (userID string, err error) {
+	token, err := s.provider.verify(ctx, raw)
+	if err != nil {
+		return "", err
+	}
+	login, system := store.Login{Issuer: s.provider.issuer, Subject: token.Subject}, (&authz.Viewer{TraceID: traceID}).AsSystem()
+	err = s.db.Read().Do(ctx, system, func(system *store.Repo) error {
+		userID, err = system.Secrets().UserOf(ctx, login)
+		return err
+	})
+	if err != nil || userID != "" {
+		return userID, err
+	}
+	err = s.db.Write().Do(ctx, system, func(system *store.Repo) error {
+		// A page's first requests arrive together.
+		if err := system.Lock(ctx, "login "+login.Subject); err != nil {
+			return err
+		}
+		if userID, err = system.Secrets().UserOf(ctx, login); err == nil && userID == "" {
+			userID, err = s.firstSignOn(ctx, system, login, token)
+		}
+		return err
+	})
+	return userID, err
+}
+
+// profile is what a token says of its person.
+type profile struct {
+	Name     string    `json:"name"`
+	Username string    `json:"preferred_username"`
+	Email    string    `json:"email"`
+	Verified looseTrue `json:"email_verified"`
+}
+
+// looseTrue also takes the string "true", which some providers send.
+type looseTrue bool
+
+func (b *looseTrue) UnmarshalJSON(data []byte) error {
+	*b = strings.Trim(string(data), `"`) == "true"
+	return nil
+}
+
+func (p profile) displayName() string {
+	local, _, _ := strings.Cut(p.Email, "@")
+	name := []rune(cmp.Or(strings.TrimSpace(p.Name), strings.TrimSpace(p.Username), local))
+	return string(name[:min(len(name), maxNameLength)])
+}
+
+// firstSignOn finds or makes the account of a login that has none.
+func (s *Service) firstSignOn(ctx context.Context, system *store.Repo, login store.Login, token *oidc.IDToken) (string, error) {
+	secrets := system.Secrets()
+	if erased, err := secrets.ErasedSince(ctx, login, token.IssuedAt); erased || err != nil {
+		return "", cmp.Or[error](err, fault.New(fault.Unauthenticated, "the token's account has been erased"))
+	}
+	var p profile
+	err := token.Claims(&p)
+	if err == nil {
+		p.Email, err = store.ParseEmail("email", p.Email)
+	}
+	if err != nil {
+		return "", fault.New(fault.Forbidden, `a first sign-on needs an address in the token's "email" claim; ask the provider for the email scope`)
+	}
+	users, err := store.All[ats.User](ctx, system, store.Where("email", p.Email))
+	if err != nil {
+		return "", err
+	}
+	var user *ats.User
+	if len(users) == 0 {
+		user, err = s.enrol(ctx, system, p)
+	} else {
+		user, err = users[0], mayAttach(ctx, secrets, users[0].ID, p)
+	}
+	if err != nil {
+		return "", err
+	}
+	if linked, err := secrets.Link(ctx, login, user.ID); !linked {
+		return "", cmp.Or(err, addressTaken())
+	}
+	return user.ID, nil
+}
+
+// mayAttach wants both sides to have verified the address. Otherwise a careless provider would open anyone's account,
+// or whoever signed up with an address first would keep a password to the account that its owner goes on to use.
+func mayAttach(ctx context.Context, secrets store.Secrets, userID string, p profile) error {
+	verified, err := secrets.VerifiedAddress(ctx, userID)
+	if err == nil && (!bool(p.Verified) || verified != p.Email) {
+		return addressTaken()
+	}
+	return err
+}
+
+func addressTaken() error {
+	return fault.New(fault.Forbidden, "an account with your address exists, and this login cannot be attached to it; ask the operator to link it")
+}
+
+// enrol makes an account, if sign-up is open or the person is invited.
+func (s *Service) enrol(ctx context.Context, system *store.Repo, p profile) (*ats.User, error) {
+	if !s.opts.SignUp {
+		if invited, err := system.Secrets().Invited(ctx, p.Email, nil); !invited || !bool(p.Verified) {
+			return nil, cmp.Or(err, signUpClosed())
+		}
+	}
+	user, err := store.Create(ctx, system, &ats.User{Name: p.displayName(), Email: &p.Email})
+	if err == nil && p.Verified {
+		err = system.Secrets().VerifyAddress(ctx, user.ID)
+	}
+	return user, err
+}
+
+func signUpClosed() error {
+	return fault.New(fault.Forbidden, "sign-up is closed; you need an invitation from a verified employer, or an account from the operator")
+}
+
+// AwaitSignOn hands an account, for an operator, to the next login whose provider has verified the account's address.
+// Whoever held the account until now may not own that address, so their password, sessions and login go.
+func (s *Service) AwaitSignOn(ctx context.Context, repo *store.Repo, userID string) error {
+	if err := repo.Secrets().DropCredentials(ctx, userID); err != nil {
+		return err
+	}
+	return repo.Secrets().VerifyAddress(ctx, userID)
+}
