@@ -161,6 +161,15 @@ func signUpClosed() error {
 	return fault.New(fault.Forbidden, "sign-up is closed; you need an invitation from a verified employer, or an account from the operator")
 }
 
+// CreateSignOnUser is CreateUser for a person who will come through the provider, and needs no password.
+func (s *Service) CreateSignOnUser(ctx context.Context, repo *store.Repo, user *ats.User) (*ats.User, error) {
+	user, err := store.Create(ctx, repo.System(), user)
+	if err != nil {
+		return nil, err
+	}
+	return user, repo.Secrets().VerifyAddress(ctx, user.ID)
+}
+
 // AwaitSignOn hands an account, for an operator, to the next login whose provider has verified the account's address.
 // Whoever held the account until now may not own that address, so their password, sessions and login go.
 func (s *Service) AwaitSignOn(ctx context.Context, repo *store.Repo, userID string) error {

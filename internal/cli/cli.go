@@ -31,6 +31,7 @@ type root struct {
 	Explain explainCommand `cmd:"" help:"Say why a person can or cannot read and change a row, or which rows they list."`
 	Policy  policyCommand  `cmd:"" help:"Print who may do what, as the schema declares it."`
 	User    userCommand    `cmd:"" help:"Create accounts, set platform roles and reset passwords."`
+	Erase   eraseCommand   `cmd:"" help:"Erase a person's identity, files and free text for good. Ids and counts stay."`
 
 	Log     logFlags         `embed:""`
 	Version kong.VersionFlag `help:"Print the build and exit." env:"-"`

@@ -17,6 +17,7 @@ type userCommand struct {
 	Create        userCreateCommand        `cmd:"" help:"Create an account, such as the first platform admin. The password comes from HIREGATE_PASSWORD, a prompt or standard input."`
 	SetRole       userSetRoleCommand       `cmd:"" help:"Give or take a platform role."`
 	ResetPassword userResetPasswordCommand `cmd:"" help:"Set a password and end the account's sessions. It comes from HIREGATE_PASSWORD, a prompt or standard input."`
+	Link          userLinkCommand          `cmd:"" help:"Hand an account to the next single sign-on with its address, verified. Its password, sessions and earlier login go."`
 }
 
 // account is embedded by the commands that work on one account.
@@ -79,16 +80,23 @@ type userCreateCommand struct {
 	Account account      `embed:""`
 	Name    string       `required:"" help:"The person's name."`
 	Role    platformRole `enum:"admin,ops,none" default:"none" help:"The platform role: admin, ops or none."`
+	SignOn  bool         `name:"sign-on" help:"Set no password: the person will use single sign-on."`
 }
 
-func (cmd *userCreateCommand) Run(ctx context.Context, c *console) error {
-	password, err := c.newPassword(ctx)
-	if err != nil {
-		return err
+func (cmd *userCreateCommand) Run(ctx context.Context, c *console) (err error) {
+	var password string
+	if !cmd.SignOn {
+		if password, err = c.newPassword(ctx); err != nil {
+			return err
+		}
 	}
 	user := &ats.User{Name: cmd.Name, Email: &cmd.Account.Email, PlatformRole: cmd.Role.stored()}
 	err = cmd.Account.change(ctx, func(service *auth.Service, system *store.Repo) (err error) {
-		user, err = service.CreateUser(ctx, system, user, password)
+		if cmd.SignOn {
+			user, err = service.CreateSignOnUser(ctx, system, user)
+		} else {
+			user, err = service.CreateUser(ctx, system, user, password)
+		}
 		return err
 	})
 	if err == nil {
@@ -134,6 +142,24 @@ func (cmd *userResetPasswordCommand) Run(ctx context.Context, c *console) error 
 	})
 	if err == nil {
 		fmt.Fprintln(c.out, "The password is set, and the account's sessions have ended.")
+	}
+	return err
+}
+
+type userLinkCommand struct {
+	Account account `embed:""`
+}
+
+func (cmd *userLinkCommand) Run(ctx context.Context, c *console) error {
+	err := cmd.Account.change(ctx, func(service *auth.Service, system *store.Repo) error {
+		user, err := cmd.Account.find(ctx, system)
+		if err != nil {
+			return err
+		}
+		return service.AwaitSignOn(ctx, system, user.ID)
+	})
+	if err == nil {
+		fmt.Fprintln(c.out, "The next single sign-on with this address, verified, gets the account. Its password, sessions and earlier login are gone.")
 	}
 	return err
 }
