@@ -8,23 +8,37 @@ import (
 // maxBranches bounds the size of a statement, for someone who is a member of very many tenants.
 const maxBranches = 12
 
-// Branches splits a specialized condition into alternatives that an index can each serve in order: one for
-// each tenant, and one for the viewer's own rows. Under OR, PostgreSQL would instead sort every match to find
-// the first page. Where an alternative covers other people's rows too, one ordered scan is best, and e comes back whole.
-func (v *View) Branches(e Expr) []Expr {
-	type key struct{ Expr }
-	if known, ok := v.shape.known.Load(key{e}); ok {
+// Branches splits a specialized condition into alternatives that an index can each serve: one for each tenant,
+// one for the viewer's own rows, one for what is public. Under OR, PostgreSQL would read every row or sort every
+// match. It returns e whole where that is cheaper: when a public alternative has to be read to its end anyway
+// (firstRows is false), or would fill a page sooner than a tenant's related rows could be sorted.
+func (v *View) Branches(e Expr, firstRows bool) []Expr {
+	type key struct {
+		Expr
+		firstRows bool
+	}
+	if known, ok := v.shape.known.Load(key{e, firstRows}); ok {
 		return known.([]Expr)
 	}
 	var branches []Expr
 	for _, way := range alternatives(e) {
 		branches = append(branches, perTenant(way)...)
 	}
-	if len(branches) > maxBranches || slices.ContainsFunc(branches, func(b Expr) bool { return !narrow(b, true) }) {
+	public := slices.ContainsFunc(branches, func(b Expr) bool { return !narrow(b, true) })
+	if len(branches) > maxBranches || public && (!firstRows || slices.ContainsFunc(branches, throughTenant)) {
 		branches = []Expr{e}
 	}
-	v.shape.known.Store(key{e}, branches)
+	v.shape.known.Store(key{e, firstRows}, branches)
 	return branches
+}
+
+// throughTenant reports whether only a related row ties e to a tenant.
+func throughTenant(e Expr) (found bool) {
+	walk(e, func(e Expr) {
+		_, ofTenant := e.(memberAt)
+		found = found || ofTenant
+	})
+	return found && !narrow(e, false) && narrow(e, true)
 }
 
 // alternatives multiplies e out into conditions of which one must hold.

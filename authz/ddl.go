@@ -58,6 +58,8 @@ func (p *Policy) DDL(role string, systemOnly []string) []string {
 type ddl struct {
 	role       string
 	statements []string
+	// lists numbers the functions of ownReferences.
+	lists int
 }
 
 func (d *ddl) add(format string, args ...any) {
@@ -96,7 +98,7 @@ func (d *ddl) systemWrites(table, readable string) {
 
 func (d *ddl) table(t *Type) {
 	d.add("ALTER TABLE %s ENABLE ROW LEVEL SECURITY", t.Table)
-	d.policy(t.Table, "SELECT", condition(t.readable(), t.Table))
+	d.policy(t.Table, "SELECT", condition(d.readPolicy(t, t.readable()), t.Table))
 	privileges := []string{"SELECT"}
 
 	if rules := t.RulesFor(Create); len(rules) > 0 {
@@ -131,7 +133,11 @@ func (d *ddl) write(t *Type, command string, grants Expr) {
 		return
 	}
 	name := fmt.Sprintf("%s.may_%s_%s", FunctionSchema, strings.ToLower(command), t.Table)
-	d.add("CREATE FUNCTION %s(r %s) RETURNS boolean\n  LANGUAGE plpgsql STABLE SECURITY INVOKER SET search_path = public, pg_temp\n"+
-		"  AS $$ BEGIN RETURN %s; END $$", name, t.Table, condition(e, "r"))
+	d.function(name+"(r "+t.Table+") RETURNS boolean", condition(e, "r"))
 	d.policy(t.Table, command, name+"("+t.Table+".*)")
+}
+
+// function runs as its caller, so what it reads is under row security too.
+func (d *ddl) function(signature, result string) {
+	d.add("CREATE FUNCTION %s\n  LANGUAGE plpgsql STABLE SECURITY INVOKER SET search_path = public, pg_temp\n  AS $$ BEGIN RETURN %s; END $$", signature, result)
 }

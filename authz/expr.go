@@ -148,6 +148,8 @@ func join(anyOf bool, terms []Expr) Expr {
 	case 1:
 		return kept[0]
 	}
+	// SQL tests terms in the order written, so those that need no lookup go first.
+	slices.SortStableFunc(kept, func(a, b Expr) int { return len(relationsIn(a)) - len(relationsIn(b)) })
 	return &junction{anyOf, kept}
 }
 

@@ -133,6 +133,8 @@ func (w *writer) expr(e Expr, rows []string) {
 	case related:
 		// Without the fence PostgreSQL may hash the whole related table, although a page needs a few probes.
 		w.related(e, rows, " OFFSET 0")
+	case raw:
+		w.write(string(e))
 	case outer:
 		w.expr(e.where, rows[:len(rows)-e.up])
 	}

@@ -83,11 +83,11 @@ func TestPredicatesAreSpecializedToTheViewer(t *testing.T) {
 		{"a role holds only where it is held", "Loan", hirer, []string{"t.branch_id = <a>"}},
 		{"a detail asks its master, and its stamp leads", "Fine", hirer, []string{"(t.branch_id = <a> AND " + master + "t_l.branch_id = <a>))"}},
 		{"each tenant and own rows are a branch", "Loan", manyRoles, []string{"t.branch_id = <a>", "t.branch_id = <d>", "t.card_id = <c>"}},
-		{"a public rule keeps the list whole", "Branch", hirer, []string{"(t.open = true OR t.id = ANY(<{a,b}>))"}},
+		{"what is public is a branch", "Branch", hirer, []string{"t.open = true", "t.id = <a>", "t.id = <b>"}},
 	} {
 		view := policy.View(c.viewer)
 		var got []string
-		for _, branch := range view.Branches(view.Readable(policy.Type(c.typeName))) {
+		for _, branch := range view.Branches(view.Readable(policy.Type(c.typeName)), true) {
 			got = append(got, predicate(view, branch))
 		}
 		if diff := cmp.Diff(c.want, got); diff != "" {

@@ -11,6 +11,8 @@ import (
 type View struct {
 	Viewer *Viewer
 	shape  *shape
+	// via is the relation by which the rows in question were reached, if that is known.
+	via *Field
 }
 
 // shape is all that specializing depends on: which roles are held and which ids are set, but not the ids.
@@ -50,10 +52,10 @@ func (v *View) Rules(t *Type, op Operation) []*Rule {
 }
 
 // Readable holds for the rows of t that the viewer reads.
-func (v *View) Readable(t *Type) Expr { return v.shape.readable(t) }
+func (v *View) Readable(t *Type) Expr { return v.given(t, v.shape.readable(t)) }
 
 // Unmasked holds for those readable rows on which the viewer sees f.
-func (v *View) Unmasked(f *Field) Expr { return v.shape.unmasked(f) }
+func (v *View) Unmasked(f *Field) Expr { return v.given(f.Owner, v.shape.unmasked(f)) }
 
 // Covers holds for the rows of t that r grants to the viewer, whatever their state.
 func (v *View) Covers(t *Type, r *Rule) Expr {

@@ -60,7 +60,8 @@ func (r *Repo) MedianTimeTo(ctx context.Context, stage string, filter *Input) (*
 }
 
 func (r *Repo) withHistory(q *authz.SQL, applications string) string {
-	return applications + " JOIN stage_changes h ON h.application_id = a.id AND " + q.Test(r.view.Readable(r.Policy().Type("StageChange")), "h")
+	history := r.Policy().Type("Application").Field("stageChanges")
+	return applications + " JOIN stage_changes h ON " + history.Join("a", "h") + " AND " + q.Test(r.view.Via(history).Readable(history.Target), "h")
 }
 
 func (r *Repo) tally(ctx context.Context, filter *Input, write func(*authz.SQL, string) string) (tallies []Tally, err error) {
@@ -82,7 +83,7 @@ func (r *Repo) aggregate(ctx context.Context, filter *Input, write func(*authz.S
 			return err
 		}
 		q := r.view.SQL()
-		sql := write(q, "(SELECT t.id, "+r.masked(q, "t", t.Field("stage"))+" AS stage, "+r.masked(q, "t", t.Field("appliedAt"))+
+		sql := write(q, "(SELECT t.id, "+masked(r.view, q, "t", t.Field("stage"))+" AS stage, "+masked(r.view, q, "t", t.Field("appliedAt"))+
 			" AS applied_at FROM applications t WHERE "+l.matching(q)+") a")
 		return r.query(ctx, sql, q.Args(), each)
 	})

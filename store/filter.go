@@ -62,7 +62,7 @@ func (r *Repo) test(q *authz.SQL, alias string, s *slot, test Test, v value) str
 	var condition string
 	switch column := s.In(alias); {
 	case test == Unset && v.text() == "true":
-		return r.masked(q, alias, s.Field) + " IS NULL"
+		return masked(r.view, q, alias, s.Field) + " IS NULL"
 	case test == Unset:
 		condition = column + " IS NOT NULL"
 	case len(v.items) == 0:
@@ -99,8 +99,8 @@ func (r *Repo) whereVisible(q *authz.SQL, alias string, f *authz.Field, conditio
 }
 
 // masked writes a column as the viewer sees it.
-func (r *Repo) masked(q *authz.SQL, alias string, f *authz.Field) string {
-	if mask := r.view.Unmasked(f); mask != authz.Always {
+func masked(view *authz.View, q *authz.SQL, alias string, f *authz.Field) string {
+	if mask := view.Unmasked(f); mask != authz.Always {
 		return "CASE WHEN " + q.Test(mask, alias) + " THEN " + f.In(alias) + " END"
 	}
 	return f.In(alias)

@@ -13,8 +13,8 @@ func (r *Repo) ByID(ctx context.Context, t *authz.Type, ids []string, joins []Jo
 	return observe(ctx, r.tx.db, Call{Operation: "get", Type: t.Name, Keys: len(ids)}, func(ctx context.Context) (map[string]Record, error) {
 		found := make(map[string]Record, len(ids))
 		s, q := r.selection(r.table(t), joins, nil), r.view.SQL()
-		sql := "SELECT * FROM (" + s.from(r, q) + anyID(q, "t.id", ids) + " AND " + q.Test(r.view.Readable(t), "t") + " OFFSET 0) r" +
-			s.joins(r, q, "r")
+		sql := "SELECT * FROM (" + s.from(q) + anyID(q, "t.id", ids) + " AND " + q.Test(r.view.Readable(t), "t") + " OFFSET 0) r" +
+			s.joins(q, "r")
 		return found, s.read(ctx, r, sql, q, false, func(_ string, row Record) { found[row.Base().ID] = row })
 	})
 }
@@ -29,12 +29,14 @@ func (r *Repo) List(ctx context.Context, t *authz.Type, query Query, joins []Joi
 		page := &Page{window: l.window}
 		if !query.SkipRows {
 			s, q := r.selection(l.table, joins, l.key), r.view.SQL()
-			sql := "SELECT * FROM (" + s.from(r, q) + l.firstRows(q) + ") r" + s.joins(r, q, "r") + l.outerOrder()
+			sql := "SELECT * FROM (" + s.from(q) + l.firstRows(q) + ") r" + s.joins(q, "r") + l.outerOrder()
 			if err := s.read(ctx, r, sql, q, false, func(_ string, row Record) { page.add(row) }); err != nil {
 				return nil, err
 			}
 		}
-		if query.Count {
+		if whole := !query.SkipRows && !page.more && query.After == nil && query.Before == nil; whole {
+			page.TotalCount = len(page.Rows)
+		} else if query.Count {
 			q := r.view.SQL()
 			sql := "SELECT count(*) FROM " + t.Table + " t WHERE " + l.matching(q)
 			err = r.scan(ctx, sql, q.Args(), &page.TotalCount)
@@ -63,25 +65,25 @@ func (r *Repo) lister(ctx context.Context, t *table, query Query) (*lister, erro
 }
 
 // ways returns conditions of which every readable row that passes the filter meets at least one.
-func (l *lister) ways(q *authz.SQL) []string {
+func (l *lister) ways(q *authz.SQL, firstRows bool) []string {
 	filter := l.criteria.write(q)
 	var ways []string
-	for _, branch := range l.view.Branches(l.view.Readable(l.table.Type)) {
+	for _, branch := range l.view.Branches(l.view.Readable(l.table.Type), firstRows) {
 		ways = append(ways, q.Search(branch, "t")+filter)
 	}
 	return ways
 }
 
 // matching writes the condition for the whole list.
-func (l *lister) matching(q *authz.SQL) string { return l.union(l.ways(q), "") }
+func (l *lister) matching(q *authz.SQL) string { return l.union(l.ways(q, false), "") }
 
 // firstRows writes the condition, order and limit of the page. Each way takes its own first rows from its own index.
 func (l *lister) firstRows(q *authz.SQL) string {
-	key := l.masked(q, "t", l.key.Field)
+	key := masked(l.view, q, "t", l.key.Field)
 	first := l.orderBy(key, "t.id", l.nullable) + l.limit()
 	ranges := l.ranges(q, key, l.nullable)
 	var ways []string
-	for _, way := range l.ways(q) {
+	for _, way := range l.ways(q, true) {
 		for _, stretch := range ranges {
 			ways = append(ways, way+stretch)
 		}

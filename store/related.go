@@ -11,6 +11,7 @@ import (
 
 // Related returns, for each owner's id, a page of the readable rows at the end of a relation that leads to many.
 // It takes one statement for the rows and one for the counts, however many owners there are.
+// The owners must be rows that the viewer has read in this transaction: a detail does not ask its master again.
 func (r *Repo) Related(ctx context.Context, f *authz.Field, owners []string, query Query, joins []Join) (map[string]*Page, error) {
 	call := Call{Operation: "related", Type: f.Target.Name, Keys: len(owners)}
 	return observe(ctx, r.tx.db, call, func(ctx context.Context) (map[string]*Page, error) {
@@ -24,10 +25,10 @@ func (r *Repo) Related(ctx context.Context, f *authz.Field, owners []string, que
 		}
 		if !query.SkipRows {
 			s, q := r.selection(l.table, joins, l.key), r.view.SQL()
-			key := r.masked(q, "t", l.key.Field)
-			sql := "SELECT * FROM " + r.owners(q, f, owners) + " CROSS JOIN LATERAL (" + s.from(r, q) + l.belonging(q, f) +
+			key := masked(r.view, q, "t", l.key.Field)
+			sql := "SELECT * FROM " + r.owners(q, f, owners) + " CROSS JOIN LATERAL (" + s.from(q) + l.belonging(q, f) +
 				" AND (true" + strings.Join(l.ranges(q, key, l.nullable), " OR true") + ")" +
-				l.orderBy(key, "t.id", l.nullable) + l.limit() + ") r" + s.joins(r, q, "r") + l.outerOrder()
+				l.orderBy(key, "t.id", l.nullable) + l.limit() + ") r" + s.joins(q, "r") + l.outerOrder()
 			if err := s.read(ctx, r, sql, q, true, func(owner string, row Record) { pages[owner].add(row) }); err != nil {
 				return nil, err
 			}
@@ -60,7 +61,7 @@ func (r *Repo) owners(q *authz.SQL, f *authz.Field, ids []string) string {
 
 // belonging writes the condition for one owner's rows. A relation that is masked one way is masked the other way too.
 func (l *lister) belonging(q *authz.SQL, f *authz.Field) string {
-	condition := f.Join("owner", "t") + " AND " + q.Test(l.view.Readable(f.Target), "t") + l.criteria.write(q)
+	condition := f.Join("owner", "t") + " AND " + q.Test(l.view.Via(f).Readable(f.Target), "t") + l.criteria.write(q)
 	if f.Kind == authz.Links {
 		return condition
 	}

@@ -70,7 +70,7 @@ func (r *Repo) search(ctx context.Context, t *table, path, text string) (criteri
 		}
 		visible := make([]string, len(t.Searched))
 		for i, f := range t.Searched {
-			visible[i] = r.masked(q, "t", f)
+			visible[i] = masked(r.view, q, "t", f)
 		}
 		return condition + " AND coalesce(to_tsvector('simple', concat_ws(' ', " + strings.Join(visible, ", ") + ")) @@ " +
 			q.Arg(query, "tsquery") + ", false)"

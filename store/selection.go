@@ -23,6 +23,7 @@ type Join struct {
 // selection is the columns that one statement takes from one table, and the tables that it joins to it.
 type selection struct {
 	table  *table
+	view   *authz.View
 	slots  []*slot
 	joined []*selection
 	// via is the join that led here. seen holds its ids so far: fifty applications may share three jobs.
@@ -31,7 +32,7 @@ type selection struct {
 }
 
 func (r *Repo) selection(t *table, joins []Join, key *slot) *selection {
-	s := &selection{table: t}
+	s := &selection{table: t, view: r.view}
 	for _, c := range t.columns {
 		if r.projection == nil || r.projection[c.Field] || c == key || c.Name == "id" ||
 			slices.ContainsFunc(joins, func(j Join) bool { return j.Field == c.Field }) {
@@ -40,21 +41,21 @@ func (r *Repo) selection(t *table, joins []Join, key *slot) *selection {
 	}
 	for _, j := range joins {
 		far := r.selection(r.table(j.Field.Target), j.Joins, nil)
-		far.via, far.seen = j, map[string]bool{}
+		far.via, far.view, far.seen = j, r.view.Via(j.Field), map[string]bool{}
 		s.joined = append(s.joined, far)
 	}
 	return s
 }
 
 // from writes the start of a SELECT of the viewer's values from the table, which it calls t.
-func (s *selection) from(r *Repo, q *authz.SQL) string {
+func (s *selection) from(q *authz.SQL) string {
 	var b strings.Builder
 	b.WriteString("SELECT ")
 	for i, c := range s.slots {
 		if i > 0 {
 			b.WriteString(", ")
 		}
-		b.WriteString(r.masked(q, "t", c.Field))
+		b.WriteString(masked(s.view, q, "t", c.Field))
 		if len(c.Masks) > 0 {
 			b.WriteString(` AS "` + c.Column + `"`)
 		}
@@ -64,12 +65,12 @@ func (s *selection) from(r *Repo, q *authz.SQL) string {
 }
 
 // joins writes the lateral joins to the rows called near. They follow the masked id, so a masked relation joins nothing.
-func (s *selection) joins(r *Repo, q *authz.SQL, near string) string {
+func (s *selection) joins(q *authz.SQL, near string) string {
 	var b strings.Builder
 	for i, far := range s.joined {
 		alias := near + "_" + strconv.Itoa(i)
-		b.WriteString(" LEFT JOIN LATERAL (" + far.from(r, q) + far.via.Field.Join(near, "t") + " AND " +
-			q.Test(r.view.Readable(far.table.Type), "t") + " OFFSET 0) " + alias + " ON true" + far.joins(r, q, alias))
+		b.WriteString(" LEFT JOIN LATERAL (" + far.from(q) + far.via.Field.Join(near, "t") + " AND " +
+			q.Test(far.view.Readable(far.table.Type), "t") + " OFFSET 0) " + alias + " ON true" + far.joins(q, alias))
 	}
 	return b.String()
 }

@@ -29,7 +29,7 @@ func (p *pipeline) lock(ctx context.Context) (Record, error) {
 	}
 	var row Record
 	s, q := p.system.selection(p.t, nil, nil), p.view.SQL()
-	sql := s.from(p.system, q) + target(q) + " FOR NO KEY UPDATE OF t"
+	sql := s.from(q) + target(q) + " FOR NO KEY UPDATE OF t"
 	if err := s.read(ctx, p.system, sql, q, false, func(_ string, found Record) { row = found }); err != nil || row == nil {
 		return nil, err
 	}

@@ -5,8 +5,6 @@ package generated
 import (
 	"context"
 	"hiregate/graph/model"
-	"hiregate/internal/ats"
-	"hiregate/store"
 	"math"
 	"strconv"
 	"sync/atomic"
@@ -217,46 +215,14 @@ func (ec *executionContext) fieldContext_Dashboard_reviewQueues(_ context.Contex
 }
 
 func (ec *executionContext) _FunnelStep_stage(ctx context.Context, field graphql.CollectedField, obj *FunnelStep) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_FunnelStep_stage(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Stage, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v ats.Stage) graphql.Marshaler {
-			return ec.marshalNStage2hiregateᚋinternalᚋatsᚐStage(ctx, selections, v)
-		},
-		true,
-		true,
-	)
+	return ec.marshalNStage2hiregateᚋinternalᚋatsᚐStage(ctx, field.Selections, obj.Stage)
 }
 func (ec *executionContext) fieldContext_FunnelStep_stage(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("FunnelStep", field, false, false, "Stage")
 }
 
 func (ec *executionContext) _FunnelStep_count(ctx context.Context, field graphql.CollectedField, obj *FunnelStep) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_FunnelStep_count(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Count, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
-	)
+	return ec.marshalNInt2int(ctx, field.Selections, obj.Count)
 }
 func (ec *executionContext) fieldContext_FunnelStep_count(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("FunnelStep", field, false, false, "Int")
@@ -424,92 +390,28 @@ func (ec *executionContext) fieldContext_ReviewQueues_reports(_ context.Context,
 }
 
 func (ec *executionContext) _StageCount_stage(ctx context.Context, field graphql.CollectedField, obj *StageCount) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StageCount_stage(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Stage, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v ats.Stage) graphql.Marshaler {
-			return ec.marshalNStage2hiregateᚋinternalᚋatsᚐStage(ctx, selections, v)
-		},
-		true,
-		true,
-	)
+	return ec.marshalNStage2hiregateᚋinternalᚋatsᚐStage(ctx, field.Selections, obj.Stage)
 }
 func (ec *executionContext) fieldContext_StageCount_stage(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("StageCount", field, false, false, "Stage")
 }
 
 func (ec *executionContext) _StageCount_count(ctx context.Context, field graphql.CollectedField, obj *StageCount) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_StageCount_count(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Count, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
-	)
+	return ec.marshalNInt2int(ctx, field.Selections, obj.Count)
 }
 func (ec *executionContext) fieldContext_StageCount_count(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("StageCount", field, false, false, "Int")
 }
 
 func (ec *executionContext) _WeekCount_week(ctx context.Context, field graphql.CollectedField, obj *WeekCount) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_WeekCount_week(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Week, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v store.Date) graphql.Marshaler {
-			return ec.marshalNDate2hiregateᚋstoreᚐDate(ctx, selections, v)
-		},
-		true,
-		true,
-	)
+	return ec.marshalNDate2hiregateᚋstoreᚐDate(ctx, field.Selections, obj.Week)
 }
 func (ec *executionContext) fieldContext_WeekCount_week(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("WeekCount", field, false, false, "Date")
 }
 
 func (ec *executionContext) _WeekCount_count(ctx context.Context, field graphql.CollectedField, obj *WeekCount) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_WeekCount_count(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Count, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalNInt2int(ctx, selections, v)
-		},
-		true,
-		true,
-	)
+	return ec.marshalNInt2int(ctx, field.Selections, obj.Count)
 }
 func (ec *executionContext) fieldContext_WeekCount_count(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("WeekCount", field, false, false, "Int")
@@ -779,7 +681,7 @@ func (ec *executionContext) _WeekCount(ctx context.Context, sel ast.SelectionSet
 // region    ***************************** type.gotpl *****************************
 
 func (ec *executionContext) marshalNFunnelStep2ᚕᚖhiregateᚋgraphᚋgeneratedᚐFunnelStepᚄ(ctx context.Context, sel ast.SelectionSet, v []*FunnelStep) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNFunnelStep2ᚖhiregateᚋgraphᚋgeneratedᚐFunnelStep(ctx, sel, v[i])
@@ -811,7 +713,7 @@ func (ec *executionContext) marshalNReviewQueues2ᚖhiregateᚋgraphᚋmodelᚐR
 }
 
 func (ec *executionContext) marshalNStageCount2ᚕᚖhiregateᚋgraphᚋgeneratedᚐStageCountᚄ(ctx context.Context, sel ast.SelectionSet, v []*StageCount) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNStageCount2ᚖhiregateᚋgraphᚋgeneratedᚐStageCount(ctx, sel, v[i])
@@ -835,7 +737,7 @@ func (ec *executionContext) marshalNStageCount2ᚖhiregateᚋgraphᚋgenerated�
 }
 
 func (ec *executionContext) marshalNWeekCount2ᚕᚖhiregateᚋgraphᚋgeneratedᚐWeekCountᚄ(ctx context.Context, sel ast.SelectionSet, v []*WeekCount) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNWeekCount2ᚖhiregateᚋgraphᚋgeneratedᚐWeekCount(ctx, sel, v[i])

@@ -472,7 +472,7 @@ func (ec *executionContext) marshalOAccessLevel2ᚕhiregateᚋinternalᚋatsᚐA
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNAccessLevel2hiregateᚋinternalᚋatsᚐAccessLevel(ctx, sel, v[i])
@@ -527,7 +527,7 @@ func (ec *executionContext) marshalOApplicationSource2ᚕhiregateᚋinternalᚋa
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNApplicationSource2hiregateᚋinternalᚋatsᚐApplicationSource(ctx, sel, v[i])
@@ -582,7 +582,7 @@ func (ec *executionContext) marshalOAuditAction2ᚕhiregateᚋinternalᚋatsᚐA
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNAuditAction2hiregateᚋinternalᚋatsᚐAuditAction(ctx, sel, v[i])
@@ -618,7 +618,7 @@ func (ec *executionContext) marshalOCredentialStatus2ᚕhiregateᚋinternalᚋat
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNCredentialStatus2hiregateᚋinternalᚋatsᚐCredentialStatus(ctx, sel, v[i])
@@ -673,7 +673,7 @@ func (ec *executionContext) marshalOEducation2ᚕhiregateᚋinternalᚋatsᚐEdu
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNEducation2hiregateᚋinternalᚋatsᚐEducation(ctx, sel, v[i])
@@ -728,7 +728,7 @@ func (ec *executionContext) marshalOEmployerSize2ᚕhiregateᚋinternalᚋatsᚐ
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNEmployerSize2hiregateᚋinternalᚋatsᚐEmployerSize(ctx, sel, v[i])
@@ -783,7 +783,7 @@ func (ec *executionContext) marshalOEmployerStatus2ᚕhiregateᚋinternalᚋats�
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNEmployerStatus2hiregateᚋinternalᚋatsᚐEmployerStatus(ctx, sel, v[i])
@@ -838,7 +838,7 @@ func (ec *executionContext) marshalOEmploymentType2ᚕhiregateᚋinternalᚋats�
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNEmploymentType2hiregateᚋinternalᚋatsᚐEmploymentType(ctx, sel, v[i])
@@ -893,7 +893,7 @@ func (ec *executionContext) marshalOIndustry2ᚕhiregateᚋinternalᚋatsᚐIndu
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNIndustry2hiregateᚋinternalᚋatsᚐIndustry(ctx, sel, v[i])
@@ -948,7 +948,7 @@ func (ec *executionContext) marshalOInquiryStatus2ᚕhiregateᚋinternalᚋats�
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNInquiryStatus2hiregateᚋinternalᚋatsᚐInquiryStatus(ctx, sel, v[i])
@@ -1003,7 +1003,7 @@ func (ec *executionContext) marshalOInterviewMode2ᚕhiregateᚋinternalᚋats�
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNInterviewMode2hiregateᚋinternalᚋatsᚐInterviewMode(ctx, sel, v[i])
@@ -1058,7 +1058,7 @@ func (ec *executionContext) marshalOInterviewStatus2ᚕhiregateᚋinternalᚋats
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNInterviewStatus2hiregateᚋinternalᚋatsᚐInterviewStatus(ctx, sel, v[i])
@@ -1113,7 +1113,7 @@ func (ec *executionContext) marshalOJobStatus2ᚕhiregateᚋinternalᚋatsᚐJob
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNJobStatus2hiregateᚋinternalᚋatsᚐJobStatus(ctx, sel, v[i])
@@ -1168,7 +1168,7 @@ func (ec *executionContext) marshalONotificationKind2ᚕhiregateᚋinternalᚋat
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNNotificationKind2hiregateᚋinternalᚋatsᚐNotificationKind(ctx, sel, v[i])
@@ -1204,7 +1204,7 @@ func (ec *executionContext) marshalOOfferStatus2ᚕhiregateᚋinternalᚋatsᚐO
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNOfferStatus2hiregateᚋinternalᚋatsᚐOfferStatus(ctx, sel, v[i])
@@ -1275,7 +1275,7 @@ func (ec *executionContext) marshalOPlatformRole2ᚕhiregateᚋinternalᚋatsᚐ
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNPlatformRole2hiregateᚋinternalᚋatsᚐPlatformRole(ctx, sel, v[i])
@@ -1330,7 +1330,7 @@ func (ec *executionContext) marshalOProfileVisibility2ᚕhiregateᚋinternalᚋa
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNProfileVisibility2hiregateᚋinternalᚋatsᚐProfileVisibility(ctx, sel, v[i])
@@ -1385,7 +1385,7 @@ func (ec *executionContext) marshalORejectionReason2ᚕhiregateᚋinternalᚋats
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNRejectionReason2hiregateᚋinternalᚋatsᚐRejectionReason(ctx, sel, v[i])
@@ -1440,7 +1440,7 @@ func (ec *executionContext) marshalOReportReason2ᚕhiregateᚋinternalᚋatsᚐ
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNReportReason2hiregateᚋinternalᚋatsᚐReportReason(ctx, sel, v[i])
@@ -1495,7 +1495,7 @@ func (ec *executionContext) marshalOReportStatus2ᚕhiregateᚋinternalᚋatsᚐ
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNReportStatus2hiregateᚋinternalᚋatsᚐReportStatus(ctx, sel, v[i])
@@ -1550,7 +1550,7 @@ func (ec *executionContext) marshalOReportTarget2ᚕhiregateᚋinternalᚋatsᚐ
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNReportTarget2hiregateᚋinternalᚋatsᚐReportTarget(ctx, sel, v[i])
@@ -1586,7 +1586,7 @@ func (ec *executionContext) marshalOSalaryPeriod2ᚕhiregateᚋinternalᚋatsᚐ
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNSalaryPeriod2hiregateᚋinternalᚋatsᚐSalaryPeriod(ctx, sel, v[i])
@@ -1641,7 +1641,7 @@ func (ec *executionContext) marshalOSeekingStatus2ᚕhiregateᚋinternalᚋats�
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNSeekingStatus2hiregateᚋinternalᚋatsᚐSeekingStatus(ctx, sel, v[i])
@@ -1696,7 +1696,7 @@ func (ec *executionContext) marshalOServiceTier2ᚕhiregateᚋinternalᚋatsᚐS
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNServiceTier2hiregateᚋinternalᚋatsᚐServiceTier(ctx, sel, v[i])
@@ -1751,7 +1751,7 @@ func (ec *executionContext) marshalOSkillCategory2ᚕhiregateᚋinternalᚋats�
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNSkillCategory2hiregateᚋinternalᚋatsᚐSkillCategory(ctx, sel, v[i])
@@ -1806,7 +1806,7 @@ func (ec *executionContext) marshalOStage2ᚕhiregateᚋinternalᚋatsᚐStage�
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNStage2hiregateᚋinternalᚋatsᚐStage(ctx, sel, v[i])
@@ -1861,7 +1861,7 @@ func (ec *executionContext) marshalOWorkMode2ᚕhiregateᚋinternalᚋatsᚐWork
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNWorkMode2hiregateᚋinternalᚋatsᚐWorkMode(ctx, sel, v[i])

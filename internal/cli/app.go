@@ -30,6 +30,7 @@ func serveApp(ctx context.Context, l *listener, config app.Config, ready func())
 	if err := app.Check(ctx, config); err != nil {
 		return err
 	}
+	spaceOutCollections()
 	a, err := app.New(ctx, config)
 	if err != nil {
 		return err

@@ -35,6 +35,7 @@ var outputs = map[string]string{
 	"schema.tmpl":    derivedSchema,
 	"ats.tmpl":       "internal/ats/derived.go",
 	"resolvers.tmpl": "graph/resolvers/derived.go",
+	"list.tmpl":      "graph/generated/list.go",
 }
 
 func main() {
@@ -88,6 +89,10 @@ func render(name, path string, data *schema) error {
 			return err
 		}
 	}
+	return writeSource(path, text)
+}
+
+func writeSource(path string, text []byte) error {
 	return os.WriteFile(path, text, 0o644) //nolint:gosec // Source files are for everyone to read.
 }
 
@@ -107,7 +112,10 @@ func generateExecutor(s *schema) error {
 		cfg.Models.Add(t.Name+"OrderField", "github.com/99designs/gqlgen/graphql.String")
 	}
 	log.SetOutput(io.Discard) // gqlgen logs each resolver that it asks for; the compiler names any that is missing.
-	return api.Generate(cfg, api.AddPlugin(adjust{s}))
+	if err := api.Generate(cfg, api.AddPlugin(adjust{s})); err != nil {
+		return err
+	}
+	return streamline(cfg.Exec.DirName)
 }
 
 // adjust changes two of gqlgen's choices before it writes the executor.

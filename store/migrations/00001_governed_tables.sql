@@ -259,7 +259,7 @@ CREATE TABLE applications (
   created_by_id uuid REFERENCES users,
   updated_by_id uuid REFERENCES users,
   UNIQUE (candidate_id, job_id) INCLUDE (employer_id),
-  UNIQUE (id, employer_id) INCLUDE (candidate_id),
+  UNIQUE (employer_id, id) INCLUDE (candidate_id),
   UNIQUE (id, candidate_id),
   CONSTRAINT applications_stamp FOREIGN KEY (job_id, employer_id) REFERENCES jobs (id, employer_id)
 );

@@ -1,0 +1,60 @@
+package authz
+
+import "fmt"
+
+// raw is a condition that is already SQL. It appears only in the database's read policies.
+type raw string
+
+func (raw) expr() {}
+
+// readPolicy is the type's read rule in a form that is cheap to start. PostgreSQL sets up every subquery of a
+// policy, and of the policies within those, for each statement, whether or not it comes to run.
+func (d *ddl) readPolicy(t *Type, e Expr) Expr {
+	switch e := e.(type) {
+	case *junction:
+		terms := make([]Expr, len(e.terms))
+		for i, term := range e.terms {
+			terms[i] = d.readPolicy(t, term)
+		}
+		return join(e.any, terms)
+	case related:
+		if e.via == t.Parent && e.where == Always {
+			return or(byStamp(t), e)
+		}
+		if c, ok := e.where.(comparison); ok && e.via.Kind == Referrers && ownRows(c) {
+			return d.ownReferences(t, e)
+		}
+	}
+	return e
+}
+
+// byStamp answers for the master where its rule asks only about its stamp. The detail's copy is the same,
+// by a composite foreign key that the runtime role cannot lift. The gateway asks the master all the same.
+func byStamp(t *Type) Expr {
+	master := t.Parent.Target
+	var terms []Expr
+	for _, r := range master.RulesFor(Read) {
+		held, ok := r.Rows.(heldAt)
+		if ok && master.Parent == nil && t.Tenant != nil && held.tenant.field == master.Tenant &&
+			(t.Tenant == t.Parent || t.Tenant.CopiedFrom == t.Parent) {
+			terms = append(terms, heldAt{column{field: t.Tenant}, held.roles})
+		}
+	}
+	return or(terms...)
+}
+
+func ownRows(c comparison) bool {
+	left, isColumn := c.left.(column)
+	_, ofViewer := c.right.(attribute)
+	return isColumn && left.up == 0 && ofViewer
+}
+
+// ownReferences turns "one of my own rows refers to it" into a list that a function makes once, when first needed.
+// The list is as long as one person's rows.
+func (d *ddl) ownReferences(t *Type, r related) Expr {
+	d.lists++
+	name := fmt.Sprintf("%s.%s_of_own_%s_%d", FunctionSchema, t.Table, r.via.Target.Table, d.lists)
+	d.function(name+"() RETURNS uuid[]", fmt.Sprintf("ARRAY(SELECT %s FROM %s r WHERE %s)", r.via.Inverse.In("r"), r.via.Target.Table, condition(r.where, "r")))
+	known := part(partAttributes+int(r.where.(comparison).right.(attribute))) + " <> ''"
+	return raw(t.Table + ".id = ANY((SELECT " + name + "() WHERE " + known + ")::uuid[])")
+}

@@ -1,0 +1,61 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"golang.org/x/tools/imports"
+)
+
+// A shortcut rewrites one construct of gqlgen's output. On a list of 50 rows the two below are about half of
+// the server's work, and gqlgen has no setting for either.
+type shortcut struct {
+	name    string
+	pattern *regexp.Regexp
+	with    string
+}
+
+var shortcuts = []shortcut{
+	// A scalar that a struct holds can neither fail nor block, so it needs no field context and no recovery.
+	// It still goes through gqlgen's marshaller and null check. Field middleware does not see it.
+	{"a struct's scalar field", regexp.MustCompile(`return graphql\.ResolveField\(\s+ctx,\s+ec\.OperationContext,\s+field,` +
+		`\s+func\([^\n]+\n[^\n]+\s+},\s+func\(ctx context\.Context\) \(any, error\) {\s+return (obj\.\w+), nil\s+},\s+nil,` +
+		`\s+func\(ctx context\.Context, selections ast\.SelectionSet, v \*?(?:string|int|bool|time\.Time|store\.Date|store\.Decimal|ats\.\w+)\) graphql\.Marshaler {` +
+		`\s+return (ec\.marshal[^(]+)\(ctx, selections, v\)\s+},\s+\w+,\s+\w+,\s+\)`),
+		"return $2(ctx, field.Selections, $1)"},
+	// Looking ahead has loaded what a list's rows need, so a goroutine for each row would only grow a stack.
+	{"a list", regexp.MustCompile(`graphql\.MarshalSliceConcurrently\(ctx, len\(v\), 0, false,`), "marshalInOrder(ctx, len(v),"},
+}
+
+// streamline applies the shortcuts, and fails if a new gqlgen no longer writes what they look for.
+func streamline(dir string) error {
+	paths, err := filepath.Glob(filepath.Join(dir, "*.generated.go"))
+	if err != nil {
+		return err
+	}
+	used := map[string]bool{}
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		for _, s := range shortcuts {
+			used[s.name] = used[s.name] || s.pattern.Match(text)
+			text = s.pattern.ReplaceAll(text, []byte(s.with))
+		}
+		if text, err = imports.Process(path, text, nil); err != nil {
+			return err
+		}
+		if err := writeSource(path, text); err != nil {
+			return err
+		}
+	}
+	for _, s := range shortcuts {
+		if !used[s.name] {
+			return fmt.Errorf("gqlgen's code for %s has changed; update or drop its shortcut", s.name)
+		}
+	}
+	return nil
+}
