@@ -38,6 +38,10 @@ dist: ## Build release archives for PLATFORMS, with checksums, in dist/
 test: ## Run the Go tests on a private PostgreSQL
 	go test -trimpath $(TESTFLAGS) ./...
 
+.PHONY: test-race
+test-race: ## Run the tests of concurrency under the race detector (needs a C compiler)
+	CGO_ENABLED=1 go test -trimpath -race -run 'PoolOf|AtOnce|TwoViewers' $(TESTFLAGS) ./internal/e2e
+
 .PHONY: test-ops
 test-ops: ## Test the built binary as real processes
 	go test -trimpath -tags ops -count=1 $(TESTFLAGS) ./internal/opstest/...

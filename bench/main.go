@@ -1,6 +1,6 @@
 // Command bench measures Hiregate against PostGraphile and pgbench, and against
 // itself at a tenth of the size. Its figures mean something only as ratios within
-// one run. docs/benchmark.md describes the method.
+// one run. docs/performance.md describes the method.
 package main
 
 import (
