@@ -84,6 +84,11 @@ var notifications = table{"notifications", "id, user_id, kind, text, subject_typ
 	}
 }}
 
+// The mark of the one reminder among the notifications, or a server would send it again when it starts.
+var reminders = table{"reminders", "subject_id, lapses_at", func(w *world, out *sink) {
+	out.put(ID("credential", w.candidates[0].key), w.now.Add(30*day))
+}}
+
 // The trail covers the reviews of the demo's jobs and the latest move of each of
 // its applications.
 var auditEvents = table{"audit_events", `id, employer_id, actor_id, action, subject_type, subject_id, changed_fields,

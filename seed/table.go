@@ -21,7 +21,7 @@ var tables = []table{
 	employers, members, invitations, jobs, jobSkills, jobCredentials,
 	candidates, candidateSkills, credentials,
 	applications, stageChanges, interviews, interviewers, offers,
-	inquiries, reports, notifications, auditEvents,
+	inquiries, reports, notifications, reminders, auditEvents,
 }
 
 // stamped ends the columns of a table whose rows go through sink.row.

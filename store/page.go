@@ -85,3 +85,12 @@ func Typed[T any](records []Record) []*T {
 	}
 	return rows
 }
+
+// IDs returns the rows' ids.
+func IDs[R Record](rows []R) []string {
+	ids := make([]string, len(rows))
+	for i, row := range rows {
+		ids[i] = row.Base().ID
+	}
+	return ids
+}

@@ -5,6 +5,7 @@ import (
 	"database/sql/driver"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/jmoiron/sqlx"
@@ -33,6 +34,8 @@ type Tx struct {
 	// tainted is set when the connection is not to be reused: a cancel request may still be on its way to it.
 	tainted bool
 	stamped time.Time
+	// rolesTouched is set by a write to a table that viewers are loaded from.
+	rolesTouched atomic.Bool
 }
 
 // Read starts a read-only transaction, which sees one snapshot throughout.

@@ -12,6 +12,12 @@ import (
 
 const viewerQuery = "SELECT * FROM load_viewer($1::bytea, nullif($2::text, '')::uuid)"
 
+// viewerTables are the governed tables that load_viewer reads.
+var viewerTables = []string{"users", "candidates", "employers", "employer_members"}
+
+// TouchedRoles reports whether the transaction's writes may have changed anyone's viewer.
+func (tx *Tx) TouchedRoles() bool { return tx.rolesTouched.Load() }
+
 // Identity says whose viewer to load: a live session's, or else that of a user who is already authenticated.
 type Identity struct {
 	Session []byte

@@ -93,6 +93,9 @@ func columnList(slots []*slot) string {
 
 // store writes without RETURNING, which would apply the read policy to a row that its writer may never read.
 func (p *pipeline) store(ctx context.Context) error {
+	if slices.Contains(viewerTables, p.Type.Table) {
+		p.tx.rolesTouched.Store(true)
+	}
 	changed := p.t.changed(p.previous, p.row)
 	var written int64
 	var err error

@@ -23,18 +23,16 @@ type revealer interface{ Reveal(written store.Record) }
 // still sees that one write's result.
 func readBack[T any](ctx context.Context, written ...store.Record) ([]*T, error) {
 	repo := repoOf(ctx)
-	viewer, err := auth.Refresh(ctx, repo.Tx(), repo.Viewer())
-	if err != nil {
-		return nil, err
-	}
-	loaders.From(ctx).Reset(repo.Tx().As(viewer))
-	ids := make([]string, len(written))
-	for i, row := range written {
-		ids[i] = row.Base().ID
-	}
-	rows, err := loaders.FindAll[T](ctx, ids)
-	if err != nil || len(rows) == len(ids) {
-		return rows, err
+	ids := store.IDs(written)
+	if repo.Tx().TouchedRoles() {
+		viewer, err := auth.Refresh(ctx, repo.Tx(), repo.Viewer())
+		if err != nil {
+			return nil, err
+		}
+		loaders.From(ctx).Reset(repo.Tx().As(viewer))
+		if rows, err := loaders.FindAll[T](ctx, ids); err != nil || len(rows) == len(ids) {
+			return rows, err
+		}
 	}
 	loaders.From(ctx).Reset(repo)
 	return loaders.FindAll[T](ctx, ids)

@@ -1,6 +1,9 @@
 package ats
 
-import "hiregate/store"
+import (
+	"hiregate/authz"
+	"hiregate/store"
+)
 
 // Report is a complaint to the platform about a row that the reporter can read.
 type Report struct {
@@ -47,4 +50,16 @@ type AuditEvent struct {
 	From          *string
 	To            *string
 	TraceID       *string
+}
+
+// NewAuditEvent records a write by v, to a row with no tenant.
+func NewAuditEvent(v *authz.Viewer, action AuditAction, subjectType, subjectID string, changed ...string) *AuditEvent {
+	e := &AuditEvent{Action: action, SubjectType: subjectType, SubjectID: subjectID, ChangedFields: changed}
+	if actor := v.Actor(); actor != "" {
+		e.ActorID = &actor
+	}
+	if v.TraceID != "" {
+		e.TraceID = new(v.TraceID)
+	}
+	return e
 }

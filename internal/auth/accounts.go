@@ -190,7 +190,7 @@ func (s *Service) ChangePassword(ctx context.Context, repo *store.Repo, current,
 	if err := s.ConfirmPassword(ctx, repo, "currentPassword", current); err != nil {
 		return err
 	}
-	return repo.Secrets().SetPassword(ctx, repo.Viewer().UserID, hash, repo.Viewer().Session)
+	return replacePassword(ctx, repo, repo.Viewer().UserID, hash, repo.Viewer().Session)
 }
 
 // ResetPassword sets a user's password for an operator, and ends all their sessions.
@@ -199,5 +199,15 @@ func (s *Service) ResetPassword(ctx context.Context, repo *store.Repo, userID, p
 	if err != nil {
 		return err
 	}
-	return repo.Secrets().SetPassword(ctx, userID, hash, nil)
+	return replacePassword(ctx, repo, userID, hash, nil)
+}
+
+// replacePassword writes its own audit event, since passwords are no governed rows and pass no hook.
+func replacePassword(ctx context.Context, repo *store.Repo, userID, hash string, keep []byte) error {
+	if err := repo.Secrets().SetPassword(ctx, userID, hash, keep); err != nil {
+		return err
+	}
+	entry := ats.NewAuditEvent(repo.Viewer(), ats.AuditActionUpdate, "User", userID, "password")
+	_, err := store.Create(ctx, repo.System(), entry)
+	return err
 }

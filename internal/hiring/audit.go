@@ -30,11 +30,8 @@ func audit(ctx context.Context, e *store.Event) error {
 			tenant = ""
 		}
 	}
-	entry := &ats.AuditEvent{
-		EmployerID: optional(tenant), ActorID: actorOf(e), Action: ats.AuditAction(e.Op),
-		SubjectType: e.Type.Name, SubjectID: e.Row.Base().ID, ChangedFields: e.Changed(),
-		TraceID: optional(e.Caller.Viewer().TraceID),
-	}
+	entry := ats.NewAuditEvent(e.Caller.Viewer(), ats.AuditAction(e.Op), e.Type.Name, e.Row.Base().ID, e.Changed()...)
+	entry.EmployerID = optional(tenant)
 	if e.Op == authz.Move {
 		from, to := e.States()
 		entry.From, entry.To = &from, &to

@@ -22,7 +22,7 @@ func MarkNotificationsRead(ctx context.Context, repo *store.Repo, ids []string) 
 		if err != nil {
 			return nil, err
 		}
-		ids = idsOf(page.Rows)
+		ids = store.IDs(page.Rows)
 	}
 	for i, id := range ids {
 		if _, err := store.ParseID(fmt.Sprintf("ids.%d", i), id); err != nil {

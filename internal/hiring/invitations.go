@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"hiregate/authz"
 	"hiregate/internal/ats"
 	"hiregate/internal/auth"
 	"hiregate/internal/fault"
@@ -27,6 +28,29 @@ func registerInvitations(hooks *store.Hooks) {
 		c.Row.Token = &token
 		return c.System.Secrets().KeepInvitationToken(ctx, hash, c.Row.ID)
 	})
+	store.After(hooks, on(authz.Update, authz.Delete), revokeInvitations)
+}
+
+// revokeInvitations keeps someone who loses their seat from coming back with a token that they put by.
+func revokeInvitations(ctx context.Context, c store.Change[ats.EmployerMember]) error {
+	if deactivated := c.Previous.IsActive && !c.Row.IsActive; !deactivated && c.Op != authz.Delete {
+		return nil
+	}
+	user, err := store.Get[ats.User](ctx, c.System, c.Row.UserID)
+	if err != nil {
+		return err
+	}
+	pending, err := store.All[ats.Invitation](ctx, c.System,
+		store.Where("employerId", c.Row.EmployerID).And(store.Where("email", *user.Email)).And(store.Where("pending", "true")))
+	if err != nil {
+		return err
+	}
+	for _, invitation := range pending {
+		if err := store.Delete[ats.Invitation](ctx, c.System, invitation.ID); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // AcceptInvitation seats the viewer. A token that is unknown, spent, expired or someone else's gets one answer.

@@ -87,7 +87,7 @@ var (
 func platform(roles ...ats.PlatformRole) audience {
 	return func(ctx context.Context, system *store.Repo) ([]string, error) {
 		users, err := store.All[ats.User](ctx, only[ats.User](system), store.Where("platformRole", roles...))
-		return each(users, func(u *ats.User) string { return u.ID }), err
+		return store.IDs(users), err
 	}
 }
 
@@ -104,20 +104,16 @@ func staff(employerID string) audience {
 func seated(employerID string, levels ...ats.AccessLevel) audience {
 	return func(ctx context.Context, system *store.Repo) ([]string, error) {
 		members, err := store.All[ats.EmployerMember](ctx, system, activeAs(levels...).And(store.Where("employerId", employerID)))
-		return each(members, func(m *ats.EmployerMember) string { return m.UserID }), err
+		users := make([]string, len(members))
+		for i, member := range members {
+			users[i] = member.UserID
+		}
+		return users, err
 	}
 }
 
 func activeAs(levels ...ats.AccessLevel) *store.Input {
 	return store.Where("isActive", "true").And(store.Where("accessLevel", levels...))
-}
-
-func each[T any](rows []*T, id func(*T) string) []string {
-	ids := make([]string, len(rows))
-	for i, row := range rows {
-		ids[i] = id(row)
-	}
-	return ids
 }
 
 // applicant is what a notification needs to know of an application.

@@ -28,7 +28,7 @@ func RemindOfInterviews(ctx context.Context, db *store.DB, now time.Time) error 
 			if err != nil {
 				return err
 			}
-			i.InterviewerIDs = idsOf(panels[i.ID].Rows)
+			i.InterviewerIDs = store.IDs(panels[i.ID].Rows)
 			return n.tellAttendees(ctx, i, ats.NotificationKindInterviewReminder, "An interview for %s starts within 24 hours.")
 		},
 	}.run(ctx, db, now)
@@ -67,7 +67,7 @@ func (r reminder[T]) run(ctx context.Context, db *store.DB, now time.Time) error
 				return err
 			}
 			more, query.After = page.PageInfo().HasNextPage, page.PageInfo().EndCursor
-			ids, err = system.Secrets().Unreminded(ctx, idsOf(page.Rows), now)
+			ids, err = system.Secrets().Unreminded(ctx, store.IDs(page.Rows), now)
 			return err
 		})
 		if err != nil {
@@ -93,12 +93,4 @@ func (r reminder[T]) remind(ctx context.Context, system *store.Repo, id string, 
 		return err
 	}
 	return r.send(ctx, notifier{system, store.TypeOf[T](system).Name, id}, rows[0])
-}
-
-func idsOf(rows []store.Record) []string {
-	ids := make([]string, len(rows))
-	for i, row := range rows {
-		ids[i] = row.Base().ID
-	}
-	return ids
 }
