@@ -165,3 +165,22 @@ func TestFilesThatNoRowHoldsExpire(t *testing.T) {
 		wantFetched(t, s.Fetch(held.Get("url")), http.StatusOK)
 	})
 }
+
+func TestAnApplicationKeepsTheResumeThatTheServerCopied(t *testing.T) {
+	t.Parallel()
+	apitest.EachLayer(t, func(t *testing.T, s *apitest.Server) {
+		me, profile := s.As(seeker), profileIDOf(s, seeker)
+		attachResume(s, s.As(platformAdmin), seeker, "uploaded-by-another.pdf", pdfBytes)
+		job := s.Value("SELECT id FROM ("+openJobOfQuery+") j WHERE id NOT IN (SELECT job_id FROM applications WHERE candidate_id = $2)", quillstone, profile)
+		id := me.Do(`mutation($job: ID!) { createApplication(input: {jobId: $job}) { id } }`, apitest.Vars{"job": job}).Get("createApplication.id")
+		me.Do(setResume, apitest.Vars{"id": profile, "file": nil})
+		s.Exec("UPDATE files SET attached_at = attached_at - '1 day'::interval")
+		if err := s.Files.Expire(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		link := s.As(quillRecruiter).Do(`query($id: ID!) { application(id: $id) { resume { url } } }`, apitest.Vars{"id": id.String()})
+		if got := s.Fetch(link.Get("application.resume.url")); got.Body != pdfBytes {
+			t.Errorf("got %d %q", got.Status, got.Body)
+		}
+	})
+}
