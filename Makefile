@@ -1,4 +1,4 @@
-# `make help` lists the targets. `make demo` and `make test` need only Go.
+# `make help` lists the targets. `make demo` and `make test` need only Go; with Node.js, a binary also holds the demo app.
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
@@ -7,6 +7,7 @@ DIST ?= dist
 BINDIR ?= $(if $(PREFIX),$(PREFIX)/bin,$(or $(shell go env GOBIN),$(firstword $(subst :, ,$(shell go env GOPATH)))/bin))
 GOLANGCI_LINT ?= bin/golangci-lint
 BUILD_TAGS := ops,clients
+NODE ?= node
 
 # Static binaries, no C compiler, and one build cache for every target.
 export CGO_ENABLED ?= 0
@@ -23,16 +24,43 @@ demo: build ## Run the demo on a private PostgreSQL (flags go in ARGS)
 	@exec bin/hiregate demo $(ARGS)
 
 .PHONY: build
-build: ## Build bin/hiregate
+build: web-if-node ## Build bin/hiregate
 	$(GO_BUILD) -o bin/hiregate .
 
 .PHONY: install
-install: ## Install hiregate in Go's bin folder, or in PREFIX/bin
+install: web-if-node ## Install hiregate in Go's bin folder, or in PREFIX/bin
 	$(GO_BUILD) -o '$(DESTDIR)$(BINDIR)/hiregate' .
 
 .PHONY: dist
-dist: ## Build release archives for PLATFORMS, with checksums, in dist/
+dist: web-if-node ## Build release archives for PLATFORMS, with checksums, in dist/
 	scripts/dist '$(DIST)' '$(or $(VERSION),devel)' '$(PLATFORMS)' $(GO_BUILD)
+
+WEB_MODULES := web/node_modules/.package-lock.json
+WEB_SOURCES := $(wildcard graph/*.graphqls web/*.html web/*.json web/*.ts) $(shell find web/src -name gql -prune -o -type f -print)
+
+.PHONY: web
+web: web/dist/site/index.html ## Build the demo app and the playground (needs Node.js 20.19)
+
+web/dist/site/index.html: $(WEB_MODULES) $(WEB_SOURCES)
+	cd web && npm run --silent build
+
+$(WEB_MODULES): web/package-lock.json
+	cd web && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+
+.PHONY: web-if-node
+web-if-node:
+	@if command -v npm >/dev/null && $(NODE) -e 'const [a, b] = process.versions.node.split("."); process.exit(a > 20 || (a == 20 && b >= 19) ? 0 : 1)' 2>/dev/null; \
+	then $(MAKE) --no-print-directory web; \
+	else echo 'Found no Node.js 20.19 or later, so this skips building the demo app. The API does not need it.' >&2; fi
+
+.PHONY: web-manifest
+web-manifest: $(WEB_MODULES) ## Rewrite the demo app's persisted queries, after an edit to an operation
+	cd web && npm run --silent codegen && npm run --silent manifest
+
+.PHONY: check-web
+check-web: $(WEB_MODULES) ## Type-check and lint web/, and fail if its persisted queries are out of date
+	cd web && npm run --silent check
+	scripts/unchanged-by $(MAKE) --no-print-directory web-manifest
 
 .PHONY: test
 test: ## Run the Go tests on a private PostgreSQL
@@ -45,6 +73,10 @@ test-race: ## Run the tests of concurrency under the race detector (needs a C co
 .PHONY: test-ops
 test-ops: ## Test the built binary as real processes
 	go test -trimpath -tags ops -count=1 $(TESTFLAGS) ./internal/opstest/...
+
+.PHONY: test-browser
+test-browser: web build ## Test the demo app in Chromium (the one on PATH, or CHROMIUM)
+	cd web && npm test --silent
 
 .PHONY: bench
 bench: ## Benchmark against PostGraphile at a million applications (flags go in ARGS)

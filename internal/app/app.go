@@ -4,12 +4,12 @@ package app
 import (
 	"cmp"
 	"context"
+	"io/fs"
 	"log/slog"
 	"net/http"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
-	"github.com/99designs/gqlgen/graphql/playground"
 
 	"hiregate/authz"
 	"hiregate/graph"
@@ -23,6 +23,7 @@ import (
 	"hiregate/internal/httpapi"
 	"hiregate/internal/schedule"
 	"hiregate/store"
+	"hiregate/web"
 )
 
 // Config is everything that a server is made from.
@@ -31,6 +32,10 @@ type Config struct {
 	Auth  auth.Options
 	HTTP  httpapi.Config
 	Files files.Options
+	// Site is the built demo app and playground, if there are any.
+	Site fs.FS
+	// NoApp leaves out the demo app and its persisted queries.
+	NoApp bool
 	// Demo offers the personas.
 	Demo bool
 	Log  *slog.Logger
@@ -107,12 +112,14 @@ func (a *App) route(ctx context.Context, config Config) (err error) {
 	if a.Files, err = files.New(ctx, a.DB, config.Files, config.Log); err != nil {
 		return err
 	}
+	pages, bundles := config.pages()
 	a.api, err = httpapi.New(config.HTTP, httpapi.Backend{
 		Schema: generated.NewExecutableSchema(generated.Config{Resolvers: &resolvers.Resolver{Auth: a.Auth, Files: a.Files, Log: config.Log}}),
 		Authenticate: func(ctx context.Context, c httpapi.Credentials) (*authz.Viewer, error) {
 			return a.Auth.Authenticate(ctx, c.Token, c.EmployerID, c.TraceID)
 		},
 		Extensions: []graphql.HandlerExtension{resolvers.NewScope(a.DB, cmp.Or(config.LoaderWindow, resolvers.DefaultWindow))},
+		Bundles:    bundles,
 		Log:        config.Log,
 	})
 	if err != nil {
@@ -121,8 +128,7 @@ func (a *App) route(ctx context.Context, config Config) (err error) {
 	mux := http.NewServeMux()
 	mux.Handle("/graphql", a.api)
 	a.Files.Route(mux, a.api, config.HTTP.Rates)
-	mux.Handle("GET /playground", playground.Handler("Hiregate", "/graphql"))
-	mux.Handle("GET /{$}", http.RedirectHandler("/playground", http.StatusFound))
+	web.Route(mux, pages)
 	a.Handler = mux
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"hiregate/internal/files"
 	"hiregate/internal/httpapi"
 	"hiregate/store"
+	"hiregate/web"
 )
 
 // appFlags are the application's settings that serve and demo share.
@@ -18,10 +19,12 @@ type appFlags struct {
 	Auth  auth.Options   `embed:""`
 	HTTP  httpapi.Config `embed:""`
 	Files files.Options  `embed:"" group:"Files"`
+
+	DemoApp bool `default:"true" negatable:"" help:"Serve the demo app at /, and list its persisted queries."`
 }
 
 func (f appFlags) config(database store.Options, log *slog.Logger) app.Config {
-	return app.Config{Store: database, Auth: f.Auth, HTTP: f.HTTP, Files: f.Files, Log: log}
+	return app.Config{Store: database, Auth: f.Auth, HTTP: f.HTTP, Files: f.Files, Site: web.Site(), NoApp: !f.DemoApp, Log: log}
 }
 
 // serveApp keeps the application's background work and its pool alive until the

@@ -14,6 +14,7 @@ import (
 	"hiregate/internal/localpg"
 	"hiregate/seed"
 	"hiregate/store"
+	"hiregate/web"
 )
 
 type demoCommand struct {
@@ -62,7 +63,7 @@ func (cmd *demoCommand) Run(ctx context.Context, c *console) (err error) {
 	}
 	config := cmd.App.config(store.DefaultOptions(db.RuntimeURL), log)
 	config.Demo, config.HTTP = true, config.HTTP.ForDemo()
-	return serveApp(ctx, l, config, func() { printWelcome(c.out, origin, cmd.DataDir, db) })
+	return serveApp(ctx, l, config, func() { printWelcome(c.out, origin, cmd.appAddress(origin), cmd.DataDir, db) })
 }
 
 // defaultDataDir is outside the checkout, so that the data outlives a clone and
@@ -90,9 +91,20 @@ func describeAddr(addr net.Addr) (origin string, private bool) {
 	return "http://" + net.JoinHostPort(host, strconv.Itoa(tcp.Port)), tcp.IP.IsLoopback()
 }
 
-func printWelcome(out io.Writer, origin, dataDir string, db localpg.Database) {
+// appAddress says where the demo app is, or how to get it.
+func (cmd *demoCommand) appAddress(origin string) string {
+	switch {
+	case !cmd.App.DemoApp:
+		return "off"
+	case !(web.Options{Site: web.Site(), App: true}).ServesApp():
+		return "not in this binary: install Node.js 20.19 or later, and run `make demo`"
+	}
+	return origin + "/"
+}
+
+func printWelcome(out io.Writer, origin, app, dataDir string, db localpg.Database) {
 	w := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
-	fmt.Fprintf(w, "Hiregate is ready.\n\n  Demo app\t%[1]s/\n  Playground\t%[1]s/playground\n  GraphQL\t%[1]s/graphql\n", origin)
+	fmt.Fprintf(w, "Hiregate is ready.\n\n  Demo app\t%[2]s\n  Playground\t%[1]s/playground\n  GraphQL\t%[1]s/graphql\n", origin, app)
 	fmt.Fprintf(w, "\nSign in as any of these, with the password %s:\n\n", seed.Password)
 	for _, persona := range seed.Personas {
 		fmt.Fprintf(w, "  %s\t%s\n", persona.Email, persona.Description)

@@ -44,12 +44,12 @@ func TestReleaseArchiveRunsTheDemo(t *testing.T) {
 	wantWorkingDemo(t, filepath.Join(dist, name, "hiregate"), "v1.2.3")
 }
 
-// The clone has only what is committed, so this also finds a forgotten file.
+// The clone has only what is committed, so this also finds a forgotten file. It is built as on a machine without Node.js.
 func TestInstallFromACloneRunsTheDemo(t *testing.T) {
 	t.Parallel()
 	clone, prefix := filepath.Join(t.TempDir(), "hiregate"), t.TempDir()
 	Tool(t, "", "git", "clone", "--quiet", "--depth=1", "file://"+Root(t), clone)
-	Tool(t, clone, "make", "install", "PREFIX="+prefix)
+	Tool(t, clone, "make", "install", "PREFIX="+prefix, "NODE=not-installed")
 	version := Tool(t, clone, "git", "describe", "--tags", "--always")
 	Must(t, os.RemoveAll(clone))
 	wantWorkingDemo(t, filepath.Join(prefix, "bin", "hiregate"), version)

@@ -1,0 +1,21 @@
+package app
+
+import (
+	"hiregate/seed"
+	"hiregate/web"
+)
+
+// pages returns what to serve to browsers, and the persisted queries that it needs.
+func (c Config) pages() (options web.Options, bundles [][]byte) {
+	options = web.Options{Site: c.Site, App: !c.NoApp}
+	if c.Demo {
+		for _, p := range seed.Personas {
+			options.Personas = append(options.Personas, web.Persona{Email: p.Email, Password: seed.Password, Label: p.Label, Description: p.Description})
+		}
+	}
+	// A demo without the built app may have Vite's development server in front of it.
+	if options.ServesApp() || (c.Demo && !c.NoApp) {
+		bundles = [][]byte{web.Manifest}
+	}
+	return options, bundles
+}

@@ -1,0 +1,3 @@
+const { fromGraphQLCodegenPersistedDocuments } = require("@apollo/generate-persisted-query-manifest");
+
+module.exports = { documents: fromGraphQLCodegenPersistedDocuments("src/gql/persisted-documents.json") };

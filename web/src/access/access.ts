@@ -1,0 +1,35 @@
+import { graphql } from "~/gql";
+import type { RowAccessFragment } from "~/gql/graphql";
+
+graphql(`
+  fragment RowAccess on Access {
+    id
+    canUpdate
+    updatableFields
+    canDelete
+    maskedFields
+    moves {
+      to
+      needsReason
+    }
+  }
+`);
+
+/** A row, with what the server says that the viewer may do to it. */
+export interface Row {
+  access: RowAccessFragment;
+}
+
+export function mayUpdate<R extends Row>(row: R, field: keyof R & string) {
+  return row.access.updatableFields.includes(field);
+}
+
+/** A button's label for each state that a type can reach, in the order that the buttons take. */
+export type MoveLabels<State extends string> = Partial<Record<State, string>>;
+
+/** The moves that are open to the viewer, typed and labelled. */
+export function movesOf<State extends string>(row: Row, labels: MoveLabels<State>) {
+  return (Object.entries(labels) as [State, string][]).flatMap(([to, label]) =>
+    row.access.moves.filter((move) => move.to === to).map(({ needsReason }) => ({ to, label, needsReason })),
+  );
+}

@@ -1,0 +1,44 @@
+import { useQuery } from "@apollo/client/react";
+import { Drawer } from "@mantine/core";
+import { useSearchParams } from "react-router";
+import { graphql } from "~/gql";
+import { Empty, Loaded } from "~/ui/Loaded";
+import { ApplicationDetails } from "./ApplicationDetails";
+
+const ApplicationDocument = graphql(`
+  query Application($id: ID!) {
+    application(id: $id) {
+      ...ApplicationDetails
+    }
+  }
+`);
+
+/** A link that opens an application's panel over the page. The address holds it, so that it can be shared. */
+export function panelLink(applicationId: string) {
+  return { search: `?application=${applicationId}` };
+}
+
+export function ApplicationPanel() {
+  const [params, setParams] = useSearchParams();
+  const id = params.get("application");
+  return (
+    <Drawer opened={id !== null} onClose={() => setParams({})} title="Application">
+      {id && <Contents id={id} />}
+    </Drawer>
+  );
+}
+
+function Contents({ id }: { id: string }) {
+  const query = useQuery(ApplicationDocument, { variables: { id } });
+  return (
+    <Loaded query={query}>
+      {({ application }) =>
+        application ? (
+          <ApplicationDetails application={application} />
+        ) : (
+          <Empty>There is no such application, or none that you may see.</Empty>
+        )
+      }
+    </Loaded>
+  );
+}

@@ -1,0 +1,50 @@
+import { Text, Timeline } from "@mantine/core";
+import { graphql } from "~/gql";
+import type { ProgressFragment } from "~/gql/graphql";
+import { formatDateTime, labelOf } from "~/ui/format";
+
+graphql(`
+  fragment Progress on Application {
+    id
+    stageChanges(last: 50) {
+      nodes {
+        id
+        to
+        createdAt
+      }
+    }
+    interviews(first: 50) {
+      nodes {
+        ...InterviewCard
+      }
+    }
+    offers(first: 20) {
+      nodes {
+        ...OfferCard
+      }
+    }
+  }
+`);
+
+export function History({ application }: { application: ProgressFragment }) {
+  const steps = application.stageChanges.nodes;
+  return (
+    <Timeline active={steps.length - 1} bulletSize={12} lineWidth={2} aria-label="History">
+      {steps.map((step, index) => (
+        <Timeline.Item
+          key={step.id}
+          mt={index === 0 ? 0 : "sm"}
+          title={
+            <Text size="sm" fw={500} lh={1}>
+              {labelOf(step.to)}
+            </Text>
+          }
+        >
+          <Text size="xs" c="dimmed">
+            {formatDateTime(step.createdAt)}
+          </Text>
+        </Timeline.Item>
+      ))}
+    </Timeline>
+  );
+}

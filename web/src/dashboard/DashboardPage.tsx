@@ -1,0 +1,25 @@
+import { useState } from "react";
+import { JobSelect } from "~/jobs/JobSelect";
+import { useEmployer } from "~/shell/Workspace";
+import { Page } from "~/ui/Page";
+import { Figures } from "./Figures";
+import { Stat } from "./Stat";
+
+export function DashboardPage() {
+  const employer = useEmployer();
+  const [jobId, setJobId] = useState<string>();
+  return (
+    <Page title="Dashboard" description={`Hiring at ${employer.name}.`} actions={<JobSelect onChange={setJobId} />}>
+      <Figures
+        scope={{ employerId: employer.id, jobId }}
+        queues={({ offers, inquiries, jobs }) => (
+          <>
+            {offers != null && <Stat label="Offers to approve" value={offers} to="../offers" />}
+            {inquiries != null && <Stat label="New inquiries" value={inquiries} to="../inquiries" />}
+            {jobs != null && <Stat label="Jobs in review" value={jobs} to="../jobs" />}
+          </>
+        )}
+      />
+    </Page>
+  );
+}

@@ -1,0 +1,98 @@
+import { useQuery } from "@apollo/client/react";
+import { Avatar, Badge, Card, Group, Select, Stack, Text, Title } from "@mantine/core";
+import { useSetState } from "@mantine/hooks";
+import { Link } from "react-router";
+import { graphql } from "~/gql";
+import { EmploymentType, type JobFilter, WorkMode } from "~/gql/graphql";
+import { Tags } from "~/ui/Facts";
+import { SearchInput } from "~/ui/fields";
+import { ago, counted, optionsOf } from "~/ui/format";
+import { Page } from "~/ui/Page";
+import { Paged } from "~/ui/Paged";
+import { payOf, termsOf } from "./job";
+import { SkillsInput } from "./SkillsInput";
+
+const JobBoard = graphql(`
+  query JobBoard($filter: JobFilter!, $after: String) {
+    list: jobs(filter: $filter, orderBy: { field: PUBLISHED_AT, direction: DESC }, first: 12, after: $after) {
+      totalCount
+      edges {
+        node {
+          ...JobSummary
+          isFeatured
+          publishedAt
+        }
+      }
+      pageInfo {
+        ...More
+      }
+    }
+  }
+`);
+
+export function JobBoardPage() {
+  const [filter, setFilter] = useSetState<JobFilter>({ status: ["PUBLISHED"] });
+  const query = useQuery(JobBoard, { variables: { filter } });
+  const total = query.data?.list?.totalCount;
+  return (
+    <Page title="Job board" description={total === undefined ? "Searching…" : counted(total, "open job")}>
+      <Group gap="xs" align="flex-start">
+        <SearchInput label="Search jobs" onSearch={(search) => setFilter({ search })} />
+        <Select
+          aria-label="Work mode"
+          placeholder="Any work mode"
+          clearable
+          flex="1 1 150px"
+          data={optionsOf(WorkMode)}
+          onChange={(mode) => setFilter({ workMode: mode ? [mode] : undefined })}
+        />
+        <Select
+          aria-label="Contract"
+          placeholder="Any contract"
+          clearable
+          flex="1 1 150px"
+          data={optionsOf(EmploymentType)}
+          onChange={(type) => setFilter({ employmentType: type ? [type] : undefined })}
+        />
+        <SkillsInput
+          aria-label="Skills"
+          placeholder="Skills"
+          flex="1 1 200px"
+          onChange={(ids) => setFilter({ requiredSkillIds: ids.length ? ids : undefined })}
+        />
+      </Group>
+      <Paged query={query} cols={{ base: 1, md: 2 }} empty="No job matches. Try fewer filters.">
+        {(job) => (
+          <Card component={Link} to={`/jobs/${job.id}`} className="pressable">
+            <Group wrap="nowrap" align="flex-start">
+              <Avatar name={job.employer?.name} color="initials" radius="md" size={44} aria-hidden />
+              <Stack gap={8} flex={1} miw={0}>
+                <div>
+                  <Group justify="space-between" gap="xs" wrap="nowrap" align="flex-start">
+                    <Title order={2} miw={0}>
+                      {job.title}
+                    </Title>
+                    {job.isFeatured && <Badge>Featured</Badge>}
+                  </Group>
+                  <Text size="sm">{job.employer?.name}</Text>
+                  <Text size="sm" c="dimmed">
+                    {termsOf(job)}
+                  </Text>
+                </div>
+                <Tags of={job.requiredSkills} />
+                <Group justify="space-between" gap={4}>
+                  <Text size="sm" fw={600}>
+                    {payOf(job)}
+                  </Text>
+                  <Text size="xs" c="dimmed">
+                    {job.publishedAt && ago(job.publishedAt)}
+                  </Text>
+                </Group>
+              </Stack>
+            </Group>
+          </Card>
+        )}
+      </Paged>
+    </Page>
+  );
+}

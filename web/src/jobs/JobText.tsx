@@ -1,0 +1,31 @@
+import { Stack } from "@mantine/core";
+import type { JobDetailsFragment } from "~/gql/graphql";
+import { Fact, Facts, Prose, Section, Tags } from "~/ui/Facts";
+import { counted, labelOf } from "~/ui/format";
+import { payOf } from "./job";
+
+/** A job as applicants and reviewers read it. */
+export function JobText({ job }: { job: JobDetailsFragment }) {
+  return (
+    <Stack gap="lg">
+      <Facts>
+        <Fact label="Pay">{payOf(job)}</Fact>
+        <Fact label="Experience">
+          {job.experienceMinYears ? `${counted(job.experienceMinYears, "year")} or more` : "None needed"}
+        </Fact>
+        <Fact label="Education">{job.educationMin && labelOf(job.educationMin)}</Fact>
+      </Facts>
+      {job.description && (
+        <Section title="The work">
+          <Prose>{job.description}</Prose>
+        </Section>
+      )}
+      {job.requirements && (
+        <Section title="What is asked">
+          <Prose>{job.requirements}</Prose>
+        </Section>
+      )}
+      <Tags of={job.requiredSkills} />
+    </Stack>
+  );
+}

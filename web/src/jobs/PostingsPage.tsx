@@ -1,0 +1,103 @@
+import { useQuery } from "@apollo/client/react";
+import { Alert, Anchor } from "@mantine/core";
+import { Link } from "react-router";
+import { mayUpdate } from "~/access/access";
+import { useWrite } from "~/api/useWrite";
+import { graphql } from "~/gql";
+import { useEmployer } from "~/shell/Workspace";
+import { ConfirmButton, DialogButton } from "~/ui/DialogButton";
+import { counted, joined } from "~/ui/format";
+import { Page } from "~/ui/Page";
+import { Paged } from "~/ui/Paged";
+import { nodesOf } from "~/ui/paging";
+import { RowCard } from "~/ui/RowCard";
+import { payOf, termsOf } from "./job";
+import { JobForm } from "./JobForm";
+import { JobMoves } from "./JobMoves";
+
+const Postings = graphql(`
+  query Postings($employerId: ID!, $after: String) {
+    list: jobs(filter: { employerId: $employerId }, after: $after) {
+      edges {
+        node {
+          ...JobDetails
+          rejectionReason
+          applications {
+            totalCount
+          }
+        }
+      }
+      pageInfo {
+        ...More
+      }
+    }
+  }
+`);
+
+const DeleteJob = graphql(`
+  mutation DeleteJob($id: ID!) {
+    deleteJob(id: $id) {
+      deletedId
+    }
+  }
+`);
+
+export function PostingsPage() {
+  const employer = useEmployer();
+  const query = useQuery(Postings, { variables: { employerId: employer.id } });
+  const remove = useWrite(DeleteJob);
+  // `access` is about rows that exist. Whoever can act on none of the jobs that could move is not offered a new one.
+  const movable = nodesOf(query).filter((job) => job.status !== "PENDING_REVIEW" && job.status !== "CLOSED");
+  const mayPost =
+    query.data && (movable.length === 0 || movable.some(({ access }) => access.canUpdate || access.moves.length > 0));
+  return (
+    <Page
+      title="Jobs"
+      description="A job reaches the board once the platform has reviewed it."
+      actions={
+        mayPost && (
+          <DialogButton label="New job" variant="filled" size="sm">
+            {(close) => <JobForm employerId={employer.id} onDone={close} />}
+          </DialogButton>
+        )
+      }
+    >
+      <Paged query={query} empty="No jobs yet.">
+        {(job) => (
+          <RowCard
+            title={
+              <Anchor component={Link} to={`/jobs/${job.id}`} inherit c="inherit">
+                {job.title}
+              </Anchor>
+            }
+            status={job.status}
+            subtitle={joined(termsOf(job), payOf(job), counted(job.applications.totalCount, "application"))}
+            actions={
+              <>
+                {mayUpdate(job, "title") && (
+                  <DialogButton label="Edit" title="Edit job">
+                    {(close) => <JobForm employerId={employer.id} job={job} onDone={close} />}
+                  </DialogButton>
+                )}
+                <JobMoves job={job} />
+                {job.access.canDelete && (
+                  <ConfirmButton
+                    label="Delete"
+                    question={`Delete ${job.title}?`}
+                    action={() => remove({ id: job.id })}
+                  />
+                )}
+              </>
+            }
+          >
+            {job.status === "REJECTED" && job.rejectionReason && (
+              <Alert color="red" p="xs">
+                {job.rejectionReason}
+              </Alert>
+            )}
+          </RowCard>
+        )}
+      </Paged>
+    </Page>
+  );
+}

@@ -1,0 +1,34 @@
+import { useQuery } from "@apollo/client/react";
+import { MultiSelect, type MultiSelectProps } from "@mantine/core";
+import { graphql } from "~/gql";
+import { useEveryPage } from "~/ui/paging";
+
+const Skills = graphql(`
+  query Skills($after: String) {
+    list: skills(first: 100, after: $after) {
+      edges {
+        node {
+          id
+          name
+        }
+      }
+      pageInfo {
+        ...More
+      }
+    }
+  }
+`);
+
+export function SkillsInput(props: MultiSelectProps) {
+  const query = useQuery(Skills, { fetchPolicy: "cache-first" });
+  const data = useEveryPage(query).map(({ id, name }) => ({ value: id, label: name }));
+  return (
+    <MultiSelect
+      searchable
+      nothingFoundMessage="No such skill"
+      data={data}
+      {...props}
+      error={query.error ? "The skills could not be loaded." : props.error}
+    />
+  );
+}

@@ -1,0 +1,32 @@
+import "@fontsource-variable/inter/wght.css";
+import "@mantine/core/styles.css";
+import "@mantine/charts/styles.css";
+import "@mantine/notifications/styles.css";
+import "./shell/global.css";
+
+import { MantineProvider } from "@mantine/core";
+import { Notifications } from "@mantine/notifications";
+import { StrictMode } from "react";
+import { createBrowserRouter, RouterProvider } from "react-router";
+import { mount } from "./mount";
+import { routes } from "./routes";
+import { cssVariables, theme } from "./shell/theme";
+
+// The Content-Security-Policy admits only style elements that carry the page's nonce. Mantine takes it as a prop,
+// and the scroll lock behind its dialogs reads it from this global.
+const nonce = document.querySelector<HTMLMetaElement>("meta[property=csp-nonce]")?.nonce ?? "";
+Object.assign(window, { __webpack_nonce__: nonce });
+
+mount(
+  <StrictMode>
+    <MantineProvider
+      theme={theme}
+      cssVariablesResolver={cssVariables}
+      forceColorScheme="light"
+      getStyleNonce={() => nonce}
+    >
+      <Notifications />
+      <RouterProvider router={createBrowserRouter(routes)} />
+    </MantineProvider>
+  </StrictMode>,
+);

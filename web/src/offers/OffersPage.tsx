@@ -1,0 +1,72 @@
+import { useQuery } from "@apollo/client/react";
+import { Anchor } from "@mantine/core";
+import { useState } from "react";
+import { Link } from "react-router";
+import { ApplicationPanel, panelLink } from "~/applications/ApplicationPanel";
+import { graphql } from "~/gql";
+import type { OfferStatus } from "~/gql/graphql";
+import { useEmployer } from "~/shell/Workspace";
+import { Page } from "~/ui/Page";
+import { Paged } from "~/ui/Paged";
+import { StatusTabs, type Tab } from "~/ui/StatusTabs";
+import { OfferCard } from "./OfferCard";
+
+const Offers = graphql(`
+  query Offers($employerId: ID!, $states: [OfferStatus!], $after: String) {
+    list: offers(filter: { employerId: $employerId, status: $states }, after: $after) {
+      edges {
+        node {
+          ...OfferCard
+          application {
+            id
+            job {
+              id
+              title
+            }
+            candidate {
+              id
+              fullName
+            }
+          }
+        }
+      }
+      pageInfo {
+        ...More
+      }
+    }
+  }
+`);
+
+const tabs: Tab<OfferStatus>[] = [
+  { label: "All" },
+  { label: "To approve", states: ["PENDING_APPROVAL"] },
+  { label: "Not yet sent", states: ["DRAFT", "APPROVED"] },
+  { label: "Sent", states: ["SENT"] },
+  { label: "Closed", states: ["ACCEPTED", "DECLINED", "WITHDRAWN"] },
+];
+
+export function OffersPage() {
+  const [tab, setTab] = useState(tabs[0]);
+  const query = useQuery(Offers, { variables: { employerId: useEmployer().id, states: tab?.states } });
+  return (
+    <Page title="Offers" description="An admin approves each offer, and the applicant sees it only once it is sent.">
+      <StatusTabs tabs={tabs} value={tab} onChange={setTab} />
+      <Paged query={query} empty="No offers here. One is drafted from an applicant's panel, at the offer stage.">
+        {({ application, ...offer }) => (
+          <OfferCard
+            offer={offer}
+            title={
+              application && (
+                <Anchor component={Link} to={panelLink(application.id)} inherit c="inherit">
+                  {application.candidate?.fullName}
+                </Anchor>
+              )
+            }
+            subtitle={application?.job?.title}
+          />
+        )}
+      </Paged>
+      <ApplicationPanel />
+    </Page>
+  );
+}

@@ -1,0 +1,95 @@
+import { ActionIcon, Anchor, Card, Group, Menu, Text } from "@mantine/core";
+import { Ellipsis, Star } from "lucide-react";
+import { type KeyboardEvent, useEffect, useRef } from "react";
+import { Link } from "react-router";
+import { movesOf } from "~/access/access";
+import { panelLink } from "~/applications/ApplicationPanel";
+import { stageLabels } from "~/applications/moves";
+import type { PipelineCardFragment } from "~/gql/graphql";
+import { ago } from "~/ui/format";
+import { stages } from "./column";
+import classes from "./pipeline.module.css";
+import type { Board } from "./useBoard";
+
+const steps: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
+
+export function BoardCard({ card, board }: { card: PipelineCardFragment; board: Board }) {
+  const name = card.candidate?.fullName ?? "Unnamed";
+  const moves = movesOf(card, stageLabels);
+
+  // A moved card is a new element in another column, so the focus has to follow it there.
+  const link = useRef<HTMLAnchorElement>(null);
+  const justMoved = board.lastMove?.card.id === card.id && board.lastMove.to === card.stage;
+  useEffect(() => {
+    if (justMoved && document.activeElement === document.body) link.current?.focus();
+  }, [justMoved]);
+
+  function moveByKey(event: KeyboardEvent) {
+    const step = event.shiftKey ? steps[event.key] : undefined;
+    const move = step && moves.find(({ to }) => to === stages[stages.indexOf(card.stage) + step]);
+    if (!move) return;
+    event.preventDefault();
+    void board.move(card, move.to);
+  }
+
+  return (
+    <Card
+      component="article"
+      aria-label={name}
+      padding="sm"
+      className={classes.card}
+      draggable={moves.length > 0}
+      onDragStart={() => board.setDragged(card)}
+      onDragEnd={() => board.setDragged(null)}
+    >
+      <Group justify="space-between" wrap="nowrap" gap={4}>
+        <Anchor
+          ref={link}
+          component={Link}
+          to={panelLink(card.id)}
+          className={classes.open}
+          draggable={false}
+          onKeyDown={moveByKey}
+          aria-keyshortcuts="Shift+ArrowLeft Shift+ArrowRight"
+          size="sm"
+          fw={600}
+          c="inherit"
+          underline="never"
+          truncate
+        >
+          {name}
+        </Anchor>
+        {moves.length > 0 && (
+          <Menu position="bottom-end">
+            <Menu.Target>
+              <ActionIcon variant="subtle" color="gray" size={20} aria-label={`Move ${name}`}>
+                <Ellipsis size={16} />
+              </ActionIcon>
+            </Menu.Target>
+            <Menu.Dropdown>
+              {moves.map(({ to, label }) => (
+                <Menu.Item key={to} onClick={() => void board.move(card, to)}>
+                  {label}
+                </Menu.Item>
+              ))}
+            </Menu.Dropdown>
+          </Menu>
+        )}
+      </Group>
+      <Text size="xs" truncate>
+        {card.job?.title}
+      </Text>
+      <Group justify="space-between" mt={6}>
+        <Text size="xs" c="dimmed">
+          {ago(card.lastActivityAt)}
+        </Text>
+        {card.rating && (
+          <Group gap={3} fz="xs" c="dimmed" title={`Rated ${card.rating} of 5`}>
+            <Star size={12} fill="var(--mantine-color-yellow-5)" strokeWidth={0} />
+            {card.rating}
+          </Group>
+        )}
+      </Group>
+    </Card>
+  );
+}

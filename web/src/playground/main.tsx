@@ -1,0 +1,13 @@
+import "graphiql/setup-workers/vite";
+import "graphiql/style.css";
+import "./playground.css";
+
+import { personas } from "~/demo/personas";
+import { mount } from "~/mount";
+import { firstPersona } from "./examples";
+import { identityOf } from "./identity";
+import { Playground } from "./Playground";
+
+void personas.then(async (offered) =>
+  mount(<Playground personas={offered} first={await identityOf(offered, firstPersona)} />),
+);

@@ -1,0 +1,75 @@
+import type { RouteObject } from "react-router";
+import { PersonaTablePage } from "./demo/PersonaTablePage";
+import { InquiriesPage } from "./inquiries/InquiriesPage";
+import { InspectorPage } from "./inspector/InspectorPage";
+import { CalendarPage } from "./interviews/CalendarPage";
+import { JobBoardPage } from "./jobs/JobBoardPage";
+import { JobPage } from "./jobs/JobPage";
+import { PostingsPage } from "./jobs/PostingsPage";
+import { OffersPage } from "./offers/OffersPage";
+import { PipelinePage } from "./pipeline/PipelinePage";
+import { CredentialQueuePage } from "./platform/CredentialQueuePage";
+import { EmployerQueuePage } from "./platform/EmployerQueuePage";
+import { JobQueuePage } from "./platform/JobQueuePage";
+import { ReportQueuePage } from "./platform/ReportQueuePage";
+import { MyApplicationsPage } from "./seeker/MyApplicationsPage";
+import { ProfilePage } from "./seeker/ProfilePage";
+import { SessionProvider } from "./session/SessionProvider";
+import { SignedIn } from "./session/SignedIn";
+import { SignInPage } from "./session/SignInPage";
+import { Crashed, NotFound } from "./shell/Fallbacks";
+import { Home } from "./shell/Home";
+import { Shell } from "./shell/Shell";
+import { Workspace } from "./shell/Workspace";
+import { TalentPage } from "./talent/TalentPage";
+import { JoinPage } from "./team/JoinPage";
+import { TeamPage } from "./team/TeamPage";
+
+// The chart library is as large as the rest of the app, so the pages that draw charts load on demand.
+const dashboard = { Component: async () => (await import("./dashboard/DashboardPage")).DashboardPage };
+const overview = { Component: async () => (await import("./platform/OverviewPage")).OverviewPage };
+
+const employerRoutes: RouteObject[] = [
+  { path: "pipeline", Component: PipelinePage },
+  { path: "interviews", Component: CalendarPage },
+  { path: "offers", Component: OffersPage },
+  { path: "jobs", Component: PostingsPage },
+  { path: "inquiries", Component: InquiriesPage },
+  { path: "talent", Component: TalentPage },
+  { path: "team", Component: TeamPage },
+  { path: "dashboard", lazy: dashboard },
+];
+
+const signedInRoutes: RouteObject[] = [
+  { path: "applications", Component: MyApplicationsPage },
+  { path: "profile", Component: ProfilePage },
+  { path: "join", Component: JoinPage },
+  { path: "employers/:employerId", Component: Workspace, children: employerRoutes },
+  { path: "platform/overview", lazy: overview },
+  { path: "platform/employers", Component: EmployerQueuePage },
+  { path: "platform/jobs", Component: JobQueuePage },
+  { path: "platform/credentials", Component: CredentialQueuePage },
+  { path: "platform/reports", Component: ReportQueuePage },
+  { path: "platform/inspector", Component: InspectorPage },
+];
+
+export const routes: RouteObject[] = [
+  {
+    element: (
+      <SessionProvider>
+        <Shell />
+      </SessionProvider>
+    ),
+    ErrorBoundary: Crashed,
+    HydrateFallback: () => null,
+    children: [
+      { index: true, Component: Home },
+      { path: "sign-in", Component: SignInPage },
+      { path: "jobs", Component: JobBoardPage },
+      { path: "jobs/:jobId", Component: JobPage },
+      { path: "personas", Component: PersonaTablePage },
+      { Component: SignedIn, children: signedInRoutes },
+      { path: "*", Component: NotFound },
+    ],
+  },
+];

@@ -1,0 +1,97 @@
+import { useQuery } from "@apollo/client/react";
+import { Anchor, Flex, Box, Stack, Text } from "@mantine/core";
+import { Link } from "react-router";
+import { ApplicationMoves } from "~/applications/ApplicationMoves";
+import { History } from "~/applications/History";
+import { graphql } from "~/gql";
+import { InterviewCard } from "~/interviews/InterviewCard";
+import { OfferCard } from "~/offers/OfferCard";
+import { useSession } from "~/session/session";
+import { Empty } from "~/ui/Loaded";
+import { Page } from "~/ui/Page";
+import { Paged } from "~/ui/Paged";
+import { RowCard } from "~/ui/RowCard";
+
+const MyApplications = graphql(`
+  query MyApplications($candidateId: ID!, $after: String) {
+    list: applications(filter: { candidateId: $candidateId }, first: 10, after: $after) {
+      edges {
+        node {
+          ...PipelineCard
+          ...Progress
+          employer {
+            id
+            name
+          }
+        }
+      }
+      pageInfo {
+        ...More
+      }
+    }
+  }
+`);
+
+const nothingYet = (
+  <>
+    You have not applied yet. Find a job on the{" "}
+    <Anchor component={Link} to="/jobs" inherit>
+      job board
+    </Anchor>
+    .
+  </>
+);
+
+export function MyApplicationsPage() {
+  const candidate = useSession().viewer?.candidate;
+  return (
+    <Page title="My applications" description="Where each one stands, with its interviews and offers.">
+      {candidate ? <Applications candidateId={candidate.id} /> : <Empty>{nothingYet}</Empty>}
+    </Page>
+  );
+}
+
+/** Someone who also hires reads other people's applications too, so the list asks for their own. */
+function Applications({ candidateId }: { candidateId: string }) {
+  const query = useQuery(MyApplications, { variables: { candidateId } });
+  return (
+    <Paged query={query} empty={nothingYet}>
+      {(application) => {
+        const { job, offers, interviews } = application;
+        return (
+          <RowCard
+            title={
+              job && (
+                <Anchor component={Link} to={`/jobs/${job.id}`} inherit c="inherit">
+                  {job.title}
+                </Anchor>
+              )
+            }
+            subtitle={application.employer?.name}
+            status={application.stage}
+            actions={<ApplicationMoves application={application} />}
+          >
+            <Flex gap="lg" mt="xs" direction={{ base: "column", md: "row" }}>
+              <Box w={180}>
+                <History application={application} />
+              </Box>
+              <Stack gap="xs" flex={1}>
+                {offers.nodes.map((offer) => (
+                  <OfferCard key={offer.id} offer={offer} />
+                ))}
+                {interviews.nodes.map((interview) => (
+                  <InterviewCard key={interview.id} interview={interview} />
+                ))}
+                {offers.nodes.length + interviews.nodes.length === 0 && (
+                  <Text size="sm" c="dimmed">
+                    No interviews or offers yet.
+                  </Text>
+                )}
+              </Stack>
+            </Flex>
+          </RowCard>
+        );
+      }}
+    </Paged>
+  );
+}

@@ -1,0 +1,45 @@
+import { createBareClient } from "~/api/client";
+import { graphql } from "~/gql";
+import type { SignInMutationVariables, SignUpMutationVariables } from "~/gql/graphql";
+
+const SignIn = graphql(`
+  mutation SignIn($email: String!, $password: String!) {
+    session: signIn(email: $email, password: $password) {
+      token
+    }
+  }
+`);
+
+const SignUp = graphql(`
+  mutation SignUp($name: String!, $email: String!, $password: String!) {
+    session: signUp(name: $name, email: $email, password: $password) {
+      token
+    }
+  }
+`);
+
+const SignOut = graphql(`
+  mutation SignOut {
+    signOut
+  }
+`);
+
+function tokenOf({ data }: { data?: { session?: { token: string } | null } }) {
+  if (!data?.session) throw new Error("The server opened no session.");
+  return data.session.token;
+}
+
+export async function signIn(variables: SignInMutationVariables) {
+  return tokenOf(await createBareClient(null).mutate({ mutation: SignIn, variables }));
+}
+
+export async function signUp(variables: SignUpMutationVariables) {
+  return tokenOf(await createBareClient(null).mutate({ mutation: SignUp, variables }));
+}
+
+/** Ends a session on the server. The caller forgets the token either way, and one that was not ended expires. */
+export function signOut(token: string) {
+  void createBareClient(token)
+    .mutate({ mutation: SignOut })
+    .catch(() => undefined);
+}

@@ -1,0 +1,34 @@
+import { Avatar, Button, Menu, Text, UnstyledButton } from "@mantine/core";
+import { LogOut } from "lucide-react";
+import { Link } from "react-router";
+import { useSession } from "~/session/session";
+
+export function AccountMenu() {
+  const { viewer, switchTo } = useSession();
+  if (!viewer)
+    return (
+      <Button component={Link} to="/sign-in" px="sm" flex="none">
+        Sign in
+      </Button>
+    );
+  return (
+    <Menu position="bottom-end">
+      <Menu.Target>
+        <UnstyledButton aria-label="Account">
+          <Avatar name={viewer.user.name} color="initials" size={34} />
+        </UnstyledButton>
+      </Menu.Target>
+      <Menu.Dropdown>
+        <Menu.Label>
+          <Text size="sm" fw={600} c="dark">
+            {viewer.user.name}
+          </Text>
+          {viewer.user.email}
+        </Menu.Label>
+        <Menu.Item leftSection={<LogOut size={14} />} onClick={() => switchTo(null)}>
+          Sign out
+        </Menu.Item>
+      </Menu.Dropdown>
+    </Menu>
+  );
+}

@@ -1,0 +1,70 @@
+import { useQuery } from "@apollo/client/react";
+import { Card, Group, Select, Stack } from "@mantine/core";
+import { useSetState } from "@mantine/hooks";
+import { graphql } from "~/gql";
+import { type CandidateFilter, SeekingStatus } from "~/gql/graphql";
+import { SkillsInput } from "~/jobs/SkillsInput";
+import { SearchInput } from "~/ui/fields";
+import { counted, optionsOf } from "~/ui/format";
+import { Page } from "~/ui/Page";
+import { Paged } from "~/ui/Paged";
+import { CandidateFacts, CandidateHeading } from "./Candidate";
+
+const TalentPool = graphql(`
+  query TalentPool($filter: CandidateFilter!, $after: String) {
+    list: candidates(filter: $filter, first: 12, after: $after) {
+      totalCount
+      edges {
+        node {
+          ...Candidate
+        }
+      }
+      pageInfo {
+        ...More
+      }
+    }
+  }
+`);
+
+/** Candidates belong to no employer, so this list alone has no `employerId`. */
+export function TalentPage() {
+  const [filter, setFilter] = useSetState<CandidateFilter>({});
+  const query = useQuery(TalentPool, { variables: { filter } });
+  const total = query.data?.list?.totalCount;
+  return (
+    <Page
+      title="Talent pool"
+      description={
+        total === undefined ? "Searching…" : `${counted(total, "profile")}. Each person decides how much you see.`
+      }
+    >
+      <Group gap="xs" align="flex-start">
+        <SearchInput label="Search people" onSearch={(search) => setFilter({ search })} />
+        <Select
+          aria-label="Availability"
+          placeholder="Any availability"
+          clearable
+          flex="1 1 150px"
+          data={optionsOf(SeekingStatus)}
+          onChange={(status) => setFilter({ seekingStatus: status ? [status] : undefined })}
+        />
+        <SkillsInput
+          aria-label="Skills"
+          placeholder="Skills"
+          flex="1 1 200px"
+          onChange={(ids) => setFilter({ skillIds: ids.length ? ids : undefined })}
+        />
+      </Group>
+      <Paged query={query} cols={{ base: 1, md: 2 }} empty="Nobody matches. Hidden fields are never searched.">
+        {(candidate) => (
+          <Card component="article">
+            <Stack>
+              <CandidateHeading candidate={candidate} />
+              <CandidateFacts candidate={candidate} />
+            </Stack>
+          </Card>
+        )}
+      </Paged>
+    </Page>
+  );
+}

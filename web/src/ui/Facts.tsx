@@ -1,0 +1,76 @@
+import { Anchor, Badge, Group, SimpleGrid, Stack, Text, Title } from "@mantine/core";
+import { Paperclip } from "lucide-react";
+import type { ReactNode } from "react";
+import { graphql } from "~/gql";
+import type { FileLinkFragment } from "~/gql/graphql";
+
+export function Facts({ children }: { children: ReactNode }) {
+  return (
+    <SimpleGrid component="dl" minColWidth={160} spacing="md" verticalSpacing="sm" m={0}>
+      {children}
+    </SimpleGrid>
+  );
+}
+
+export function Fact({ label, children }: { label: string; children: ReactNode }) {
+  return (
+    <div>
+      <Text component="dt" size="xs" c="dimmed">
+        {label}
+      </Text>
+      <Text component="dd" size="sm" m={0}>
+        {children ?? "—"}
+      </Text>
+    </div>
+  );
+}
+
+export function Section({ title, action, children }: { title: string; action?: ReactNode; children: ReactNode }) {
+  return (
+    <Stack component="section" gap="xs" aria-label={title}>
+      <Group justify="space-between">
+        <Title order={2}>{title}</Title>
+        {action}
+      </Group>
+      {children}
+    </Stack>
+  );
+}
+
+/** What a person typed, with its line breaks. It is never read as markup. */
+export function Prose({ children }: { children: ReactNode }) {
+  return children ? (
+    <Text size="sm" lh={1.6} style={{ whiteSpace: "pre-wrap" }}>
+      {children}
+    </Text>
+  ) : null;
+}
+
+export function Tags({ of }: { of: { id: string; name: string }[] }) {
+  if (of.length === 0) return null;
+  return (
+    <Group gap={4}>
+      {of.map(({ id, name }) => (
+        <Badge key={id} color="gray" fw={500}>
+          {name}
+        </Badge>
+      ))}
+    </Group>
+  );
+}
+
+graphql(`
+  fragment FileLink on File {
+    id
+    name
+    url
+  }
+`);
+
+export function FileLink({ file }: { file: FileLinkFragment }) {
+  return (
+    <Anchor href={file.url} target="_blank" inherit>
+      <Paperclip size={12} /> {file.name}
+    </Anchor>
+  );
+}

@@ -1,0 +1,39 @@
+import { Card, Group, Stack, Text, Title } from "@mantine/core";
+import { type ReactNode, useId } from "react";
+import { Status } from "./Status";
+
+interface Props {
+  title: ReactNode;
+  subtitle?: ReactNode;
+  status?: string;
+  actions?: ReactNode;
+  children?: ReactNode;
+}
+
+/** One row of a list. Unlike a table's row, it folds to a phone's width. */
+export function RowCard({ title, subtitle, status, actions, children }: Props) {
+  const id = useId();
+  return (
+    <Card component="article" padding="md" aria-labelledby={id}>
+      <Stack gap="sm">
+        <Group justify="space-between" align="flex-start" gap="xs">
+          <Stack gap={2} flex="1 1 240px" miw={0}>
+            <Group gap="xs">
+              <Title order={3} id={id} maw="100%">
+                {title}
+              </Title>
+              {status && <Status of={status} />}
+            </Group>
+            {subtitle && (
+              <Text size="sm" c="dimmed">
+                {subtitle}
+              </Text>
+            )}
+          </Stack>
+          <Group gap={6}>{actions}</Group>
+        </Group>
+        {children}
+      </Stack>
+    </Card>
+  );
+}

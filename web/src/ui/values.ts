@@ -1,0 +1,33 @@
+import type { SalaryPeriod } from "~/gql/graphql";
+
+// Inputs hold "" where the API has null. These convert between the two.
+
+type Cleared<Values> = {
+  [Key in keyof Values]: "" extends Values[Key] ? Exclude<Values[Key], ""> | null : Values[Key];
+};
+
+/** In an update, null clears a field. */
+export function blanksToNull<Values extends object>(values: Values) {
+  return Object.fromEntries(
+    Object.entries(values).map(([key, value]) => [key, value === "" ? null : value]),
+  ) as Cleared<Values>;
+}
+
+export function numberOrBlank(value: number | null | undefined): number | "" {
+  return value ?? "";
+}
+
+/** The value of a `datetime-local` input, which is in the browser's time zone. */
+export function toLocalInput(time: string | null | undefined) {
+  if (!time) return "";
+  const date = new Date(time);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}
+
+export function fromLocalInput(value: string) {
+  return value && new Date(value).toISOString();
+}
+
+export function payTermsOf(row?: { currency?: string | null; salaryPeriod?: SalaryPeriod | null } | null) {
+  return { currency: row?.currency ?? "EUR", salaryPeriod: row?.salaryPeriod ?? "YEARLY" };
+}
