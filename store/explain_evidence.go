@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jmoiron/sqlx"
 	"github.com/lib/pq"
 
 	"hiregate/authz"
@@ -50,11 +51,13 @@ func (x *inquest) warn(format string, args ...any) {
 }
 
 // from writes the rows in question, called t, up to the end of a WHERE.
-func (x *inquest) from(q *authz.SQL) string {
+func (x *inquest) from(q *authz.SQL) string { return x.Type.Table + " t WHERE " + x.chosen(q) }
+
+func (x *inquest) chosen(q *authz.SQL) string {
 	if x.ID == "" {
-		return x.Type.Table + " t WHERE true"
+		return "true"
 	}
-	return x.Type.Table + " t WHERE t.id = " + q.Arg(x.ID, "uuid")
+	return "t.id = " + q.Arg(x.ID, "uuid")
 }
 
 func (x *inquest) askGateway(ctx context.Context) (err error) {
@@ -115,27 +118,25 @@ func (x *inquest) countEach(ctx context.Context) error {
 	return nil
 }
 
+// checkStamps is the doctor's check, on the rows in question.
 func (x *inquest) checkStamps(ctx context.Context) error {
-	for _, f := range x.Type.Fields {
-		var sound, flaw string
-		switch {
-		case f.CopiedFrom != nil:
-			sound = f.CopiedFrom.Target.Table + " other WHERE " + f.CopiedFrom.Join("t", "other") + " AND " + f.CopyOf.In("other") + " = " + f.In("t")
-			flaw = "is missing or at odds with its " + f.CopiedFrom.Name + "'s"
-		case f == x.Type.Tenant && f.Target != nil && f.Required:
-			sound, flaw = f.Target.Table+" other WHERE "+f.Join("t", "other"), "is missing or names no "+f.Target.Name
-		default:
+	for _, stamp := range stampColumns(x.system.Policy()) {
+		if stamp.Table != x.Type.Table {
 			continue
 		}
-		q, bad := x.system.view.SQL(), 0
-		sql := "SELECT count(*) FROM " + x.from(q) + " AND NOT EXISTS (SELECT FROM " + sound + ")"
-		if err := x.system.scan(ctx, sql, q.Args(), &bad); err != nil {
+		q := x.system.view.SQL()
+		sql := "SELECT kind, count(*) FROM (" + stamp.badRows() + ") t WHERE " + x.chosen(q) + " GROUP BY 1 ORDER BY 1"
+		err := x.system.query(ctx, sql, q.Args(), func(rows *sqlx.Rows) error {
+			var kind string
+			var bad int64
+			if err := rows.Scan(&kind, &bad); err != nil {
+				return err
+			}
+			x.warn("The stamp %s explained here. That can hide a row, or show it to the wrong people.", stamp.finding(kind, bad).Problem)
+			return nil
+		})
+		if err != nil {
 			return err
-		}
-		if bad > 0 && x.ID != "" {
-			x.warn("The stamp %s %s, which can hide the row or show it to the wrong people.", f, flaw)
-		} else if bad > 0 {
-			x.warn("In %d of %d rows the stamp %s %s, which can hide them or show them to the wrong people.", bad, x.found.Stored[authz.Always], f, flaw)
 		}
 	}
 	return nil

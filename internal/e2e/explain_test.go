@@ -113,8 +113,8 @@ func TestExplainIsLoudAboutADamagedDatabase(t *testing.T) {
 	interview := s.Value("SELECT id FROM interviews WHERE employer_id = $1", quillstone)
 	s.Exec("ALTER TABLE interviews DROP CONSTRAINT interviews_stamp")
 	s.Exec("UPDATE interviews SET employer_id = $1 WHERE id = $2", harborline, interview)
-	wantWarnings(explained(s, quillAdmin, "interview", interview), "at odds with its application's", "READ of Interview: gateway no, database yes")
-	wantWarnings(explained(s, quillAdmin, "interview", ""), "In 1 of 40 rows", "gateway 9 rows, database 10 rows")
+	wantWarnings(explained(s, quillAdmin, "interview", interview), "interviews.employer_id is at odds with the parent", "READ of Interview: gateway no, database yes")
+	wantWarnings(explained(s, quillAdmin, "interview", ""), "in 1 of the rows", "gateway 9 rows, database 10 rows")
 
 	job := s.Value("SELECT id FROM jobs WHERE status = 'PUBLISHED'")
 	s.Exec("CREATE POLICY extra ON jobs FOR DELETE USING (true)")
