@@ -6,7 +6,9 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
+	"log/slog"
 	"reflect"
 	"time"
 
@@ -19,6 +21,8 @@ import (
 type Options struct {
 	URL              string        `name:"database-url" required:"" placeholder:"URL" help:"PostgreSQL URL of the runtime role."`
 	ListenURL        string        `name:"listen-url" placeholder:"URL" help:"PostgreSQL URL for the one LISTEN connection that feeds subscriptions, if --database-url leads to PgBouncer. off serves no subscriptions."`
+	ReplicaURL       string        `name:"replica-url" placeholder:"URL" help:"PostgreSQL URL of the runtime role on a streaming standby, for guests' queries. They go to the primary while it is down or behind."`
+	ReplicaMaxLag    time.Duration `name:"replica-max-lag" default:"10s" help:"How far behind the primary the replica may be."`
 	PoolSize         int           `name:"pool-size" default:"16" help:"Most connections to the database."`
 	StatementCache   int           `name:"statement-cache" default:"256" help:"Prepared statements kept per connection. Set 0 behind PgBouncer in transaction mode."`
 	StatementTimeout time.Duration `name:"statement-timeout" default:"10s" help:"Longest that one SQL statement may run."`
@@ -26,7 +30,7 @@ type Options struct {
 
 // DefaultOptions returns the options that the command line defaults to.
 func DefaultOptions(url string) Options {
-	return Options{URL: url, PoolSize: 16, StatementCache: 256, StatementTimeout: 10 * time.Second}
+	return Options{URL: url, ReplicaMaxLag: 10 * time.Second, PoolSize: 16, StatementCache: 256, StatementTimeout: 10 * time.Second}
 }
 
 // Config is what the store serves: the policy, a struct for each of its types, and the rules of the workflow.
@@ -38,13 +42,15 @@ type Config struct {
 	Middleware []Middleware
 	// Now is the clock that stamps rows. It defaults to time.Now.
 	Now func() time.Time
+	// Log defaults to slog.Default().
+	Log *slog.Logger
 }
 
 // DB is a pool of the runtime role's connections.
 type DB struct {
 	config  Config
 	pool    *sqlx.DB
-	size    int
+	replica *Replica
 	limits  string
 	tables  map[*authz.Type]*table
 	structs map[reflect.Type]*table
@@ -61,11 +67,12 @@ func Open(ctx context.Context, opts Options, config Config) (*DB, error) {
 	if config.Now == nil {
 		config.Now = time.Now
 	}
+	config.Log = cmp.Or(config.Log, slog.Default())
 	if config.Hooks == nil {
 		config.Hooks = &Hooks{}
 	}
 	config.Hooks = config.Hooks.withNotices()
-	db := &DB{config: config, size: opts.PoolSize, listenURL: cmp.Or(opts.ListenURL, opts.URL), hub: newHub()}
+	db := &DB{config: config, listenURL: cmp.Or(opts.ListenURL, opts.URL), hub: newHub()}
 	if err := db.bind(); err != nil {
 		return nil, err
 	}
@@ -74,19 +81,33 @@ func Open(ctx context.Context, opts Options, config Config) (*DB, error) {
 	db.limits = fmt.Sprintf("SET LOCAL statement_timeout = %d; SET LOCAL jit = off; SET LOCAL plan_cache_mode = force_generic_plan; ",
 		opts.StatementTimeout.Milliseconds())
 
-	connector, err := newConnector(opts.URL, opts.StatementCache)
-	if err != nil {
+	var err error
+	if db.pool, err = openPool(opts.URL, opts); err != nil {
 		return nil, err
 	}
-	db.pool = sqlx.NewDb(sql.OpenDB(connector), "postgres")
-	db.pool.SetMaxOpenConns(opts.PoolSize)
-	db.pool.SetMaxIdleConns(opts.PoolSize)
-	db.pool.SetConnMaxLifetime(time.Hour)
 	if err := db.Ping(ctx); err != nil {
 		_ = db.Close()
 		return nil, fmt.Errorf("cannot reach PostgreSQL at --database-url: %w", err)
 	}
+	if opts.ReplicaURL != "" {
+		if err := db.openReplica(ctx, opts); err != nil {
+			_ = db.Close()
+			return nil, err
+		}
+	}
 	return db, nil
+}
+
+func openPool(url string, opts Options) (*sqlx.DB, error) {
+	connector, err := newConnector(url, opts.StatementCache)
+	if err != nil {
+		return nil, err
+	}
+	pool := sqlx.NewDb(sql.OpenDB(connector), "postgres")
+	pool.SetMaxOpenConns(opts.PoolSize)
+	pool.SetMaxIdleConns(opts.PoolSize)
+	pool.SetConnMaxLifetime(time.Hour)
+	return pool, nil
 }
 
 // Policy returns the policy that the store enforces.
@@ -99,4 +120,4 @@ func (db *DB) Ping(ctx context.Context) error { return db.pool.PingContext(ctx) 
 func (db *DB) Stats() sql.DBStats { return db.pool.Stats() }
 
 // Close ends every connection.
-func (db *DB) Close() error { return db.pool.Close() }
+func (db *DB) Close() error { return errors.Join(db.replica.close(), db.pool.Close()) }

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"io"
 	"net"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/lib/pq"
@@ -48,7 +50,7 @@ func (db *DB) classify(ctx context.Context, err error) error {
 	}
 	e := pq.As(err)
 	if e == nil {
-		return err
+		return withoutValues(err)
 	}
 	switch e.Code {
 	case pqerror.QueryCanceled:
@@ -62,11 +64,29 @@ func (db *DB) classify(ctx context.Context, err error) error {
 	case pqerror.TooManyConnections, pqerror.ReadOnlySQLTransaction, stalePlan:
 		return unavailable(err)
 	default:
-		return err
+		return withoutValues(err)
 	}
 	known.Cause = err
 	return known
 }
+
+// withoutValues makes an unexpected error fit for the log. PostgreSQL quotes the value that it could not parse
+// or convert, and so does database/sql. PostgreSQL's own log has the whole message.
+func withoutValues(err error) error {
+	if e := pq.As(err); e != nil {
+		// These speak of constraints, objects and resources by name, and keep any value for the detail.
+		if slices.Contains([]pqerror.Class{"23", "25", "42", "53", "55"}, e.Code.Class()) && e.Code != pqerror.SyntaxError {
+			return err
+		}
+		return &pq.Error{Severity: e.Severity, Code: e.Code, Message: e.Code.Name() + " in " + e.Routine}
+	}
+	if column := scanFailure.FindString(err.Error()); column != "" {
+		return errors.New(column)
+	}
+	return err
+}
+
+var scanFailure = regexp.MustCompile(`sql: Scan error on column index \d+, name "[^"]*"`)
 
 func (db *DB) duplicate(e *pq.Error) *fault.Error {
 	for _, t := range db.config.Policy.Types {

@@ -36,6 +36,8 @@ type Tx struct {
 	stamped time.Time
 	// rolesTouched is set by a write to a table that viewers are loaded from.
 	rolesTouched atomic.Bool
+	// onReplica is cleared if the replica gives no connection.
+	onReplica bool
 }
 
 // Read starts a read-only transaction, which sees one snapshot throughout.
@@ -129,6 +131,9 @@ func (tx *Tx) run(ctx context.Context, setting, sql string, use func(context.Con
 			err = use(ctx, tx.conn)
 		}
 		tx.tainted = tx.tainted || ctx.Err() != nil || pq.As(err, stalePlan) != nil
+		if tx.onReplica && replayConflict(err) {
+			err = unavailable(err)
+		}
 		return tx.db.classify(ctx, err)
 	})
 	tx.failed = err
@@ -147,7 +152,7 @@ func (tx *Tx) actAs(ctx context.Context, setting string) error {
 		return err
 	}
 	var err error
-	tx.conn, err = tx.db.connect(ctx, func(conn *sqlx.Conn) error {
+	tx.conn, err = tx.connect(ctx, func(conn *sqlx.Conn) error {
 		_, err := conn.ExecContext(ctx, tx.begin+tx.db.limits+set)
 		return err
 	})
@@ -156,9 +161,9 @@ func (tx *Tx) actAs(ctx context.Context, setting string) error {
 
 // connect takes a connection on which first has succeeded. After a restart of PostgreSQL every idle
 // connection is dead, and shows it only when used, so first must be safe to repeat.
-func (db *DB) connect(ctx context.Context, first func(*sqlx.Conn) error) (*sqlx.Conn, error) {
+func connect(ctx context.Context, pool *sqlx.DB, first func(*sqlx.Conn) error) (*sqlx.Conn, error) {
 	for attempt := 0; ; attempt++ {
-		conn, err := db.pool.Connx(ctx)
+		conn, err := pool.Connx(ctx)
 		if err != nil {
 			return nil, unavailable(err)
 		}
@@ -166,7 +171,7 @@ func (db *DB) connect(ctx context.Context, first func(*sqlx.Conn) error) (*sqlx.
 			return conn, nil
 		}
 		release(conn, true)
-		if !lostConnection(err) || attempt >= db.size || ctx.Err() != nil {
+		if !lostConnection(err) || attempt >= pool.Stats().MaxOpenConnections || ctx.Err() != nil {
 			return nil, err
 		}
 	}

@@ -29,7 +29,7 @@ type Identity struct {
 func (db *DB) LoadViewer(ctx context.Context, who Identity) (*authz.Viewer, error) {
 	v := &authz.Viewer{Session: who.Session}
 	err := through(ctx, db.config.Middleware, Call{Operation: Statement, SQL: viewerQuery}, func(ctx context.Context) error {
-		conn, err := db.connect(ctx, func(conn *sqlx.Conn) error { return readViewer(ctx, conn, who, v) })
+		conn, err := connect(ctx, db.pool, func(conn *sqlx.Conn) error { return readViewer(ctx, conn, who, v) })
 		if err == nil {
 			release(conn, ctx.Err() != nil)
 		}

@@ -69,7 +69,7 @@ func (s *Scope) InterceptOperation(ctx context.Context, next graphql.OperationHa
 	if graphql.GetOperationContext(ctx).Operation.Operation != ast.Subscription {
 		return next(ctx)
 	}
-	return graphql.OneShot(s.read(ctx, func(ctx context.Context) *graphql.Response { return next(ctx)(ctx) }))
+	return graphql.OneShot(s.read(ctx, s.db.Read(), func(ctx context.Context) *graphql.Response { return next(ctx)(ctx) }))
 }
 
 // InterceptResponse runs a query in its transaction.
@@ -80,12 +80,15 @@ func (s *Scope) InterceptResponse(ctx context.Context, next graphql.ResponseHand
 	case ast.Subscription:
 		return next(ctx)
 	default:
-		return s.read(ctx, next)
+		// A guest has no write of their own to read back, and no role that may just have been taken away.
+		if authz.ViewerFrom(ctx).IsGuest() {
+			return s.read(ctx, s.db.ReadStale(), next)
+		}
+		return s.read(ctx, s.db.Read(), next)
 	}
 }
 
-func (s *Scope) read(ctx context.Context, next graphql.ResponseHandler) *graphql.Response {
-	tx := s.db.Read()
+func (s *Scope) read(ctx context.Context, tx *store.Tx, next graphql.ResponseHandler) *graphql.Response {
 	defer tx.Rollback(ctx)
 	return next(s.with(ctx, tx.As(authz.ViewerFrom(ctx))))
 }

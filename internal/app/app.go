@@ -22,6 +22,7 @@ import (
 	"hiregate/internal/hiring"
 	"hiregate/internal/httpapi"
 	"hiregate/internal/schedule"
+	"hiregate/internal/telemetry"
 	"hiregate/store"
 	"hiregate/web"
 )
@@ -39,6 +40,8 @@ type Config struct {
 	// Demo offers the personas.
 	Demo bool
 	Log  *slog.Logger
+	// Telemetry may be nil.
+	Telemetry *telemetry.Telemetry
 
 	// Policy defaults to the schema's.
 	Policy *authz.Policy
@@ -80,11 +83,14 @@ func OpenStore(ctx context.Context, config Config) (*store.DB, error) {
 	}
 	auth.Register(hooks)
 	hiring.Register(hooks)
-	return store.Open(ctx, config.Store, store.Config{Policy: policy, Records: ats.Records(), Hooks: hooks, Middleware: config.Middleware})
+	return store.Open(ctx, config.Store, store.Config{Policy: policy, Records: ats.Records(), Hooks: hooks, Middleware: config.Middleware, Log: config.Log})
 }
 
 // New connects to a migrated database and builds the routes.
 func New(ctx context.Context, config Config) (*App, error) {
+	if config.Telemetry != nil {
+		config.Middleware = append(config.Telemetry.Middleware(), config.Middleware...)
+	}
 	db, err := OpenStore(ctx, config)
 	if err != nil {
 		return nil, err
@@ -113,6 +119,11 @@ func (a *App) route(ctx context.Context, config Config) (err error) {
 		return err
 	}
 	pages, bundles := config.pages()
+	var observer httpapi.Observer
+	if config.Telemetry != nil {
+		observer = config.Telemetry
+		config.Telemetry.Watch(a.DB)
+	}
 	a.api, err = httpapi.New(config.HTTP, httpapi.Backend{
 		Schema: generated.NewExecutableSchema(generated.Config{Resolvers: &resolvers.Resolver{Auth: a.Auth, Files: a.Files, Log: config.Log}}),
 		Authenticate: func(ctx context.Context, c httpapi.Credentials) (*authz.Viewer, error) {
@@ -121,6 +132,7 @@ func (a *App) route(ctx context.Context, config Config) (err error) {
 		Extensions: []graphql.HandlerExtension{resolvers.NewScope(a.DB, cmp.Or(config.LoaderWindow, resolvers.DefaultWindow))},
 		Bundles:    bundles,
 		Log:        config.Log,
+		Observer:   observer,
 	})
 	if err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"hiregate/internal/auth"
 	"hiregate/internal/files"
 	"hiregate/internal/httpapi"
+	"hiregate/internal/telemetry"
 	"hiregate/store"
 	"hiregate/web"
 )
@@ -21,15 +22,22 @@ type appFlags struct {
 	Files files.Options  `embed:"" group:"Files"`
 
 	DemoApp bool `default:"true" negatable:"" help:"Serve the demo app at /, and list its persisted queries."`
+
+	Telemetry telemetry.Options `embed:"" group:"Observability"`
 }
 
 func (f appFlags) config(database store.Options, log *slog.Logger) app.Config {
 	return app.Config{Store: database, Auth: f.Auth, HTTP: f.HTTP, Files: f.Files, Site: web.Site(), NoApp: !f.DemoApp, Log: log}
 }
 
-// serveApp keeps the application's background work and its pool alive until the
+// serve keeps the application's background work and its pool alive until the
 // last request has finished.
-func serveApp(ctx context.Context, l *listener, config app.Config, ready func()) (err error) {
+func (f appFlags) serve(ctx context.Context, l *listener, config app.Config, ready func()) (err error) {
+	var stopTelemetry func()
+	if config.Telemetry, stopTelemetry, err = startTelemetry(ctx, f.Telemetry, config.Log); err != nil {
+		return err
+	}
+	defer stopTelemetry()
 	if err := app.Check(ctx, config); err != nil {
 		return err
 	}

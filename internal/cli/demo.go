@@ -63,7 +63,7 @@ func (cmd *demoCommand) Run(ctx context.Context, c *console) (err error) {
 	}
 	config := cmd.App.config(store.DefaultOptions(db.RuntimeURL), log)
 	config.Demo, config.HTTP = true, config.HTTP.ForDemo()
-	return serveApp(ctx, l, config, func() { printWelcome(c.out, origin, cmd.appAddress(origin), cmd.DataDir, db) })
+	return cmd.App.serve(ctx, l, config, func() { printWelcome(c.out, origin, cmd.appAddress(origin), cmd.DataDir, db) })
 }
 
 // defaultDataDir is outside the checkout, so that the data outlives a clone and

@@ -29,5 +29,5 @@ func (cmd *serveCommand) Run(ctx context.Context, c *console) error {
 	if err := reach(ctx, "--database-url", cmd.Store.URL); err != nil {
 		return err
 	}
-	return serveApp(ctx, l, cmd.App.config(cmd.Store, log), func() {})
+	return cmd.App.serve(ctx, l, cmd.App.config(cmd.Store, log), func() {})
 }

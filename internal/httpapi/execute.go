@@ -41,6 +41,7 @@ func (h *Handler) prepare(ctx context.Context, c caller, req *request, method st
 	if p.op, err = p.doc.Operation(req.OperationName); err != nil {
 		return ctx, p, err
 	}
+	observationFrom(ctx).is(string(p.op.Operation), p.op)
 	switch kind := p.op.Operation; {
 	case kind == ast.Subscription && method != overSocket:
 		return ctx, p, fault.New(badRequest, "a subscription needs a WebSocket with the graphql-transport-ws protocol")

@@ -72,7 +72,7 @@ func visitFrom(ctx context.Context) *visit {
 	if v, ok := ctx.Value(visitKey{}).(*visit); ok {
 		return v
 	}
-	return &visit{credentials: Credentials{TraceID: newTraceID()}}
+	return &visit{credentials: Credentials{TraceID: traceIDFrom(ctx)}}
 }
 
 func (v *visit) key() string {
@@ -134,7 +134,7 @@ func newGate(rates Rates, authenticate func(context.Context, Credentials) (*auth
 
 // identify returns ctx with a fresh viewer, and counts against no rate. The context is usable after an error.
 func (g *gate) identify(ctx context.Context, c caller) (context.Context, error) {
-	v := &visit{credentials: Credentials{Token: c.token, EmployerID: c.employerID, TraceID: newTraceID()}, address: c.address}
+	v := &visit{credentials: Credentials{Token: c.token, EmployerID: c.employerID, TraceID: traceIDFrom(ctx)}, address: c.address}
 	ctx = context.WithValue(ctx, visitKey{}, v)
 	if c.malformed != nil {
 		return ctx, c.malformed
@@ -144,6 +144,7 @@ func (g *gate) identify(ctx context.Context, c caller) (context.Context, error) 
 		return ctx, err
 	}
 	v.userID = viewer.UserID
+	observationFrom(ctx).identified(v.userID)
 	return authz.WithViewer(ctx, viewer), nil
 }
 

@@ -29,6 +29,8 @@ type Backend struct {
 	// Bundles are built-in persisted queries, loaded beside those from files.
 	Bundles [][]byte
 	Log     *slog.Logger
+	// Observer may be nil.
+	Observer Observer
 }
 
 // Handler serves /graphql.
@@ -41,6 +43,8 @@ type Handler struct {
 	proxies limits.Proxies
 	cors    *cors.Cors
 	sockets *sockets
+
+	observer Observer
 }
 
 // New checks the settings and loads the bundles.
@@ -52,7 +56,7 @@ func New(cfg Config, b Backend) (*Handler, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--trusted-proxies: %w", err)
 	}
-	h := &Handler{cfg: cfg, log: b.Log, proxies: proxies, gate: newGate(cfg.Rates, b.Authenticate), sockets: newSockets(cfg)}
+	h := &Handler{cfg: cfg, log: b.Log, observer: b.Observer, proxies: proxies, gate: newGate(cfg.Rates, b.Authenticate), sockets: newSockets(cfg)}
 	if h.log == nil {
 		h.log = slog.Default()
 	}
@@ -99,6 +103,11 @@ func (h *Handler) Guard(next http.Handler) http.Handler {
 	guarded := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel := context.WithTimeout(r.Context(), h.cfg.RequestTimeout)
 		defer cancel()
+		ctx, observed := h.observe(ctx, r.Header)
+		if observed != nil {
+			observed.Kind, observed.Field = "route", r.Pattern
+			defer observed.finish(nil)
+		}
 		ctx, err := h.gate.admit(ctx, h.callerOf(r))
 		if err != nil {
 			h.WriteError(w, r.WithContext(ctx), err)
@@ -114,7 +123,9 @@ func (h *Handler) Guard(next http.Handler) http.Handler {
 
 // WriteError answers a request on another route with the status and the body that err has here.
 func (h *Handler) WriteError(w http.ResponseWriter, r *http.Request, err error) {
-	h.write(w, r, graphqlResponseJSON, h.refuse(r.Context(), err))
+	refusal := h.refuse(r.Context(), err)
+	observationFrom(r.Context()).failed(refusal.errors)
+	h.write(w, r, graphqlResponseJSON, refusal)
 }
 
 // RateKey names whom a guarded request counts against in a limits.Limiter: the user, or a guest's address.

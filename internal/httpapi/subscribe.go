@@ -112,11 +112,13 @@ func (op *socketOperation) guard(ctx context.Context, work func() gqlerror.List)
 func (op *socketOperation) begin(ctx context.Context, req *request) (rest func() gqlerror.List, refusal gqlerror.List) {
 	h := op.socket.h
 	first, cancel := context.WithTimeout(ctx, h.cfg.RequestTimeout)
+	first, observed := h.observe(first, nil)
 	first, p, err := h.prepare(first, op.socket.caller, req, overSocket)
 	if err == nil && p.op.Operation != ast.Subscription {
 		return func() gqlerror.List {
 			defer cancel()
 			result := h.execute(first, p)
+			observed.finish(result.errors)
 			if result.data == nil {
 				return result.errors
 			}
@@ -125,6 +127,7 @@ func (op *socketOperation) begin(ctx context.Context, req *request) (rest func()
 		}, nil
 	}
 	defer cancel()
+	defer func() { observed.finish(refusal) }()
 	if err != nil {
 		return nil, op.refuse(first, err)
 	}
@@ -158,7 +161,7 @@ func (op *socketOperation) follow(ctx context.Context, p prepared, subscription 
 
 // loadEvent runs the operation for one event, as the viewer is now. An event that cannot be loaded
 // ends the subscription, so that the client knows of the gap.
-func (op *socketOperation) loadEvent(ctx context.Context, p prepared) (*graphql.Response, gqlerror.List) {
+func (op *socketOperation) loadEvent(ctx context.Context, p prepared) (response *graphql.Response, errs gqlerror.List) {
 	h := op.socket.h
 	select {
 	case h.sockets.events <- struct{}{}:
@@ -168,6 +171,14 @@ func (op *socketOperation) loadEvent(ctx context.Context, p prepared) (*graphql.
 	}
 	ctx, cancel := context.WithTimeout(ctx, h.cfg.RequestTimeout)
 	defer cancel()
+	ctx, observed := h.observe(ctx, nil)
+	observed.is("event", p.op)
+	defer func() {
+		if response != nil {
+			observed.failed(response.Errors)
+		}
+		observed.finish(errs)
+	}()
 	ctx, err := h.gate.identify(ctx, op.socket.caller)
 	if err == nil {
 		err = h.gate.charge(visitFrom(ctx), p)
@@ -175,7 +186,7 @@ func (op *socketOperation) loadEvent(ctx context.Context, p prepared) (*graphql.
 	if err != nil {
 		return nil, op.refuse(ctx, err)
 	}
-	response := h.engine.run(ctx, p)
+	response = h.engine.run(ctx, p)
 	switch {
 	case response == nil && ctx.Err() != nil:
 		return nil, op.refuse(ctx, ctx.Err())

@@ -17,35 +17,44 @@ func (h *Handler) serveRequest(w http.ResponseWriter, r *http.Request) {
 
 	media, ok := negotiate(r.Header["Accept"])
 	if !ok {
-		h.write(w, r, plainJSON, h.refuse(ctx,
+		h.write(w, r, plainJSON, h.refuseUnread(ctx, r,
 			fault.New(notAcceptable, "Accept must allow application/graphql-response+json or application/json")))
 		return
 	}
 	requests, batched, err := h.readRequests(w, r)
 	if err != nil {
-		h.write(w, r, media, h.refuse(ctx, err))
+		h.write(w, r, media, h.refuseUnread(ctx, r, err))
 		return
 	}
 	c := h.callerOf(r)
 	if !batched {
-		h.write(w, r, media, h.answer(ctx, c, &requests[0], r.Method))
+		h.write(w, r, media, h.answer(ctx, c, &requests[0], r))
 		return
 	}
 	// In order and one at a time: a batch holds no more of the pool than a single request does.
 	replies := make([]reply, len(requests))
 	for i := range requests {
-		replies[i] = h.answer(ctx, c, &requests[i], r.Method)
+		replies[i] = h.answer(ctx, c, &requests[i], r)
 	}
 	h.writeBatch(w, r, media, replies)
 }
 
-func (h *Handler) answer(ctx context.Context, c caller, req *request, method string) (result reply) {
+func (h *Handler) refuseUnread(ctx context.Context, r *http.Request, err error) reply {
+	ctx, observed := h.observe(ctx, r.Header)
+	result := h.refuse(ctx, err)
+	observed.finish(result.errors)
+	return result
+}
+
+func (h *Handler) answer(ctx context.Context, c caller, req *request, r *http.Request) (result reply) {
+	ctx, observed := h.observe(ctx, r.Header)
 	defer func() {
 		if value := recover(); value != nil {
 			result = h.refuse(ctx, recovered(ctx, value))
 		}
+		observed.finish(result.errors)
 	}()
-	ctx, p, err := h.prepare(ctx, c, req, method)
+	ctx, p, err := h.prepare(ctx, c, req, r.Method)
 	if err != nil {
 		return h.refuse(ctx, err)
 	}
