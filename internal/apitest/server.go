@@ -100,6 +100,12 @@ func Start(t testing.TB, db pgtest.Database, options ...Option) *Server {
 	return s
 }
 
+// Remote stands for a gateway that runs as another process, at HOST:PORT. It has no App and no Statements.
+func Remote(t testing.TB, db pgtest.Database, addr string) *Server {
+	t.Helper()
+	return &Server{URL: "http://" + addr, Database: db, Owner: pgtest.Open(t, db.OwnerURL), t: t}
+}
+
 func (s *Server) record(ctx context.Context, call store.Call, next func(context.Context) error) error {
 	if call.Operation == store.Statement {
 		s.mu.Lock()
