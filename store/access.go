@@ -80,7 +80,8 @@ func (r *Repo) applyVetoes(ctx context.Context, t *table, found map[string]*Acce
 	for _, v := range r.vetoes(t) {
 		vetoed := func(m *Move) bool { return slices.Contains(v.to, m.To) }
 		ids := slices.DeleteFunc(slices.Sorted(maps.Keys(found)), func(id string) bool {
-			return !(v.to == nil && found[id].CanDelete || slices.ContainsFunc(found[id].Moves, vetoed))
+			offered := v.to == nil && found[id].CanDelete || slices.ContainsFunc(found[id].Moves, vetoed)
+			return !offered
 		})
 		if len(ids) == 0 {
 			continue

@@ -238,10 +238,12 @@ func (p *pipeline) validate() error {
 		return nil
 	}
 	state, want := p.t.slots[p.Type.State], p.To
-	if p.Op == authz.Create {
+	switch p.Op {
+	case authz.Create:
 		want = state.Enum[0]
-	} else if p.Op == authz.Update {
+	case authz.Update:
 		want = state.get(p.previous).text()
+	default:
 	}
 	if state.get(p.row).text() != want {
 		return fmt.Errorf("the server's own code set %s without a move", state.Field)

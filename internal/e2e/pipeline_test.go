@@ -128,10 +128,14 @@ func TestALackOfRightsIsToldBeforeATakenKey(t *testing.T) {
 	t.Parallel()
 	apitest.EachLayer(t, func(t *testing.T, s *apitest.Server) {
 		for _, c := range []struct{ who, taken, free string }{
-			{seeker, apitest.Create("Application", "jobId: %q, candidateId: %q", quillJob, seed.ID("candidate", "candidate02")),
-				apitest.Create("Application", "jobId: %q, candidateId: %q", harborJob, seed.ID("candidate", "candidate02"))},
-			{quillAdmin, apitest.Create("Candidate", `fullName: "X", userId: %q`, userOf(s, quillViewer)),
-				apitest.Create("Candidate", `fullName: "X", userId: %q`, userOf(s, quillRecruiter))},
+			{
+				seeker, apitest.Create("Application", "jobId: %q, candidateId: %q", quillJob, seed.ID("candidate", "candidate02")),
+				apitest.Create("Application", "jobId: %q, candidateId: %q", harborJob, seed.ID("candidate", "candidate02")),
+			},
+			{
+				quillAdmin, apitest.Create("Candidate", `fullName: "X", userId: %q`, userOf(s, quillViewer)),
+				apitest.Create("Candidate", `fullName: "X", userId: %q`, userOf(s, quillRecruiter)),
+			},
 			{harborAdmin, apitest.Create("Offer", "applicationId: %q", offeredSeeker), apitest.Create("Offer", "applicationId: %q", interviewedSeeker)},
 		} {
 			_ = s.As(quillViewer).Try(apitest.Create("Candidate", `fullName: "A viewer who also seeks"`))

@@ -141,8 +141,10 @@ func writeCases(s *apitest.Server) []writeCase {
 		{"Inquiry", update, `fullName: "Changed"`, "", inquiries, onlyRoot},
 		{"Inquiry", move, "CONVERTED", "", inquiries, moderators},
 		{"Inquiry", remove, "", "", inquiries, onlyRoot},
-		{"Report", create, `subject: "Odd", targetType: APPLICATION, targetId: $`, "Application", applications,
-			two{"root ops qViewer seeker2" + qHirers, "root ops hAdmin"}},
+		{
+			"Report", create, `subject: "Odd", targetType: APPLICATION, targetId: $`, "Application", applications,
+			two{"root ops qViewer seeker2" + qHirers, "root ops hAdmin"},
+		},
 		{"Report", update, `resolution: "Done"`, "", reports, platform},
 		{"Report", move, "DISMISSED", "", reports, platform},
 		{"Report", remove, "", "", reports, onlyRoot},
