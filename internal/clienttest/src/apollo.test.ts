@@ -14,6 +14,9 @@ import WebSocket from "ws";
 import { CHANGES, JOB_COUNT, PIPELINE, RATE, SIGN_IN, SIGN_OUT } from "./operations";
 import { IDS_ONLY_URL, OPEN_URL } from "./servers";
 
+// GraphQLWsLink needs the global, which Node.js 20 lacks, to report an error.
+Object.assign(globalThis, { WebSocket });
+
 const QUILLSTONE_APPLICATIONS = 27;
 const PUBLISHED_JOBS = 22;
 
@@ -65,7 +68,7 @@ function withCode(code: string): (error: unknown) => boolean {
 }
 
 function socketOf(t: TestContext, url: string, connectionParams: Record<string, string>) {
-  const socket = createClient({ url: url.replace("http", "ws"), webSocketImpl: WebSocket, connectionParams, retryAttempts: 0 });
+  const socket = createClient({ url: url.replace("http", "ws"), connectionParams, retryAttempts: 0 });
   t.after(() => socket.dispose());
   return socket;
 }
