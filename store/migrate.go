@@ -84,9 +84,9 @@ type migration struct {
 	tx          *sqlx.Tx
 	role        string
 	lockTimeout time.Duration
-	// structure is what the release's migrations make.
-	structure catalog
-	report    MigrateReport
+	// structure is what the release's migrations make, and recorded what the database should have held before.
+	structure, recorded catalog
+	report              MigrateReport
 }
 
 // Migrate brings the tables, the runtime role, the policies and the grants up to date, and mends what it can.
@@ -171,6 +171,7 @@ func (m *migration) run(ctx context.Context, revert bool) error {
 
 // update goes tables, stamps, constraints, policies: each needs the one before. It ends by checking the result.
 func (m *migration) update(ctx context.Context, old *installation) (err error) {
+	m.recorded = old.catalog
 	if m.structure, err = m.rehearse(ctx); err != nil {
 		return err
 	}

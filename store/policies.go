@@ -65,7 +65,7 @@ func (m *migration) replaceLayer(ctx context.Context) (catalog, error) {
 	return slices.DeleteFunc(layer, isStray), nil
 }
 
-// layer reads the policies and grants of the release's own tables and functions.
+// layer reads the policies and grants of the product's own tables and functions, those that this release drops included.
 func (m *migration) layer(ctx context.Context) (catalog, error) {
 	actual, err := readCatalog(ctx, m.tx, "public", m.role)
 	tables := m.tables()
@@ -75,7 +75,7 @@ func (m *migration) layer(ctx context.Context) (catalog, error) {
 			_, ours := m.structure.find(catalogObject{Kind: "function", Name: name})
 			return ours
 		}
-		return o.kind().layer && (o.Table == "" || slices.Contains(tables, o.Table))
+		return o.kind().layer && (o.Table == "" || slices.Contains(tables, o.Table) || m.recorded.hasTable(o.Table))
 	}), err
 }
 

@@ -97,22 +97,30 @@ func TestAMigrationMayAlterAColumnThatAPolicyUses(t *testing.T) {
 	if _, err := p.Owner.Exec(retype); err == nil || !strings.Contains(err.Error(), "policy") {
 		t.Fatalf("a policy should stand in the way, but got %v", err)
 	}
-	wantCandidates := func() {
-		t.Helper()
-		p.wantHealthy()
-		if got := p.As(quillAdmin).Do("{ candidates { totalCount } }").Get("candidates.totalCount").Int(); got != 70 {
-			t.Errorf("%d candidates, want 70", got)
-		}
-	}
 
 	// One that fails on real rows, after the policies were taken off, leaves everything as it was.
 	if _, err := p.tryMigrate(nextRelease(t, retype+"; ALTER TABLE candidates ADD CHECK (false)")); err == nil || !strings.Contains(err.Error(), "00999_next.sql failed") {
 		t.Fatalf("got %v", err)
 	}
+	p.wantHealthy()
 	if report := p.migrate(nextRelease(t, retype)); !report.PoliciesReplaced || len(report.Applied) != 1 {
 		t.Errorf("%+v", report)
 	}
-	wantCandidates()
+	p.wantHealthy()
+	if got := p.As(quillAdmin).Do("{ candidates { totalCount } }").Get("candidates.totalCount").Int(); got != 70 {
+		t.Errorf("%d candidates, want 70", got)
+	}
+}
+
+func TestAReleaseMayDropAType(t *testing.T) {
+	t.Parallel()
+	p := admit(t, apitest.Migrated)
+	next := nextRelease(t, "DROP TABLE inquiries")
+	next.Policy = stricterPolicy(t)
+	next.Policy.Types = slices.DeleteFunc(next.Policy.Types, func(stored *authz.Type) bool { return stored.Name == "Inquiry" })
+	if report := p.migrate(next); len(report.Findings) > 0 || p.Value("SELECT to_regclass('inquiries') IS NULL") != "true" {
+		t.Errorf("%+v", report)
+	}
 }
 
 func TestMigrateGivesUpOnBusyTablesAndChangesNothing(t *testing.T) {
