@@ -21,11 +21,12 @@ type Page struct {
 }
 
 func (p *Page) add(r Record) {
-	if len(p.Rows) == p.window.size {
+	switch {
+	case len(p.Rows) == p.window.size:
 		p.more = true
-	} else if p.window.backward {
+	case p.window.backward:
 		p.Rows = slices.Insert(p.Rows, 0, r)
-	} else {
+	default:
 		p.Rows = append(p.Rows, r)
 	}
 }

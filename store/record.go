@@ -129,8 +129,6 @@ func fits(f *authz.Field, t reflect.Type) bool {
 
 func (t *table) newRecord() Record { return reflect.New(t.goType).Interface().(Record) }
 
-func (t *table) slot(name string) *slot { return t.slots[t.Field(name)] }
-
 // clone copies a record, values behind pointers included, so that a hook cannot change the previous row.
 func (t *table) clone(from Record) Record {
 	to := t.newRecord()

@@ -35,7 +35,7 @@ var outputs = map[string]string{
 	"schema.tmpl":    derivedSchema,
 	"ats.tmpl":       "internal/ats/derived.go",
 	"resolvers.tmpl": "graph/resolvers/derived.go",
-	"list.tmpl":      "graph/generated/list.go",
+	"shortcuts.tmpl": "graph/generated/shortcuts.go",
 }
 
 func main() {

@@ -9,8 +9,8 @@ import (
 	"golang.org/x/tools/imports"
 )
 
-// A shortcut rewrites one construct of gqlgen's output. On a list of 50 rows the two below are about half of
-// the server's work, and gqlgen has no setting for either.
+// A shortcut rewrites one construct of gqlgen's output. On a list of 50 rows those below are over half of
+// the server's work, and gqlgen has no setting for them. shortcuts.tmpl has what they call.
 type shortcut struct {
 	name    string
 	pattern *regexp.Regexp
@@ -27,6 +27,10 @@ var shortcuts = []shortcut{
 		"return $2(ctx, field.Selections, $1)"},
 	// Looking ahead has loaded what a list's rows need, so a goroutine for each row would only grow a stack.
 	{"a list", regexp.MustCompile(`graphql\.MarshalSliceConcurrently\(ctx, len\(v\), 0, false,`), "marshalInOrder(ctx, len(v),"},
+	// An object with nothing deferred needs none of the bookkeeping for @defer.
+	{"an object's start", regexp.MustCompile(`graphql\.NewDeferredGroup\(ctx\)`), "deferredGroup(ctx, fields)"},
+	{"an object's end", regexp.MustCompile(`(ec\.ProcessDeferredGroup\(deferred\))\s+}\s+return out`),
+		"$1\nreturn out\n}\n\nreturn &object{fields, out.Values}"},
 }
 
 // streamline applies the shortcuts, and fails if a new gqlgen no longer writes what they look for.
