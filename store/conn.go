@@ -26,7 +26,7 @@ func newConnector(address string, statements int) (driver.Connector, error) {
 		if bad := new(url.Error); errors.As(err, &bad) {
 			err = errors.New("it is malformed; percent-encode any special character in the password")
 		}
-		return nil, fmt.Errorf("the database URL should look like postgres://user:password@host:5432/name: %w", err)
+		return nil, fmt.Errorf("the database URL should look like postgres://USER@HOST:5432/DATABASE: %w", err)
 	}
 	if config.ApplicationName == "" {
 		config.ApplicationName = "hiregate"

@@ -27,8 +27,8 @@ func (f ownerFlag) reach(ctx context.Context) error { return reach(ctx, "--owner
 func parseDatabaseURL(flag, text string) (pq.Config, error) {
 	u, err := url.Parse(text)
 	if err != nil || u.Scheme != "postgres" && u.Scheme != "postgresql" || u.Opaque != "" || hasStrayAt(u) {
-		return pq.Config{}, fmt.Errorf("%s is not a PostgreSQL URL; write postgres://USER:PASSWORD@HOST:5432/DATABASE, "+
-			"and percent-encode any punctuation in the password", flag)
+		return pq.Config{}, fmt.Errorf("%s is not a PostgreSQL URL; write postgres://USER@HOST:5432/DATABASE, "+
+			"with :PASSWORD after the user, and percent-encode any punctuation in the password", flag)
 	}
 	config, err := pq.NewConfig(text)
 	if err != nil {
