@@ -56,6 +56,8 @@ type Diagnosis struct {
 	// Newer is set when a later release has migrated the database. It is then held to what that release recorded.
 	Newer    bool      `json:"newer"`
 	Findings []Finding `json:"findings"`
+
+	drifts []drift
 }
 
 // Err returns an error that names the findings which stop a server, or nil if there are none.
@@ -142,18 +144,23 @@ func (in *installation) examine(ctx context.Context, tx *sqlx.Tx, role string, a
 	if role == "" {
 		role = in.role
 	}
-	d, drifts, err := in.examineCatalog(ctx, tx, role)
+	d, err := in.examineCatalog(ctx, tx, role)
 	if err != nil {
 		return nil, err
 	}
 	var bad []Finding
-	switch stamps := checkable(in.stamps, drifts); {
+	switch {
 	case asOwner:
-		bad, err = findBadStamps(ctx, tx, stamps)
+		err = attempt(ctx, tx, func() (err error) {
+			bad, err = findBadStamps(ctx, tx, checkable(in.stamps, d.drifts))
+			return err
+		})
 		if pq.As(err, pqerror.InsufficientPrivilege) != nil && d.Err() != nil {
 			// Forced row security or a changed owner, which is a finding already, keeps the owner from the rows.
-			bad, err = []Finding{{Kind: "stamps-unchecked", Problem: "the stamps could not be checked: " + serverMessage(err),
-				Cure: "Mend the other findings, and look again.", StopsServe: true}}, nil
+			bad, err = []Finding{{
+				Kind: "stamps-unchecked", Problem: "the stamps could not be checked: " + serverMessage(err),
+				Cure: "Mend the other findings, and look again.", StopsServe: true,
+			}}, nil
 		}
 	case d.Err() == nil:
 		// Otherwise the function that counts may be among the damage, and the server stops anyway.
@@ -164,12 +171,12 @@ func (in *installation) examine(ctx context.Context, tx *sqlx.Tx, role string, a
 }
 
 // examineCatalog makes every check but that of the rows.
-func (in *installation) examineCatalog(ctx context.Context, tx *sqlx.Tx, role string) (*Diagnosis, []drift, error) {
+func (in *installation) examineCatalog(ctx context.Context, tx *sqlx.Tx, role string) (*Diagnosis, error) {
 	d := &Diagnosis{SchemaVersion: in.schema, PolicyVersion: in.version, Newer: in.newer, Findings: []Finding{}}
 	if role != "" {
 		found, err := roleFindings(ctx, tx, role)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		d.Findings = append(d.Findings, found...)
 	}
@@ -177,15 +184,15 @@ func (in *installation) examineCatalog(ctx context.Context, tx *sqlx.Tx, role st
 		d.Findings = append(d.Findings, Finding{Kind: "out-of-date", Problem: in.outdated, Cure: cureByMigrate, StopsServe: true})
 	}
 	if in.version == 0 {
-		return d, nil, nil
+		return d, nil
 	}
 	actual, err := readCatalog(ctx, tx, "public", role)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	// A later release may record kinds of object that this one cannot look for.
-	drifts := in.catalog.where(func(o catalogObject) bool { return o.kind().noun != "" }).driftTo(actual)
-	for _, drift := range drifts {
+	d.drifts = in.catalog.where(func(o catalogObject) bool { return o.kind().noun != "" }).driftTo(actual)
+	for _, drift := range d.drifts {
 		d.Findings = append(d.Findings, drift.finding())
 	}
 	if in.newer {
@@ -193,5 +200,5 @@ func (in *installation) examineCatalog(ctx context.Context, tx *sqlx.Tx, role st
 			d.Findings[i].Cure = strings.ReplaceAll(d.Findings[i].Cure, "`hiregate migrate`", "the newer release's `hiregate migrate`")
 		}
 	}
-	return d, drifts, nil
+	return d, nil
 }

@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
+	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/jmoiron/sqlx"
@@ -148,39 +150,41 @@ func (m *migration) run(ctx context.Context, revert bool) error {
 	if err != nil {
 		return err
 	}
-	before, drifts, err := old.examineCatalog(ctx, m.tx, m.role)
+	// The long read of the rows comes before any lock, so that an upgrade stalls requests only briefly.
+	before, err := old.examine(ctx, m.tx, m.role, true)
 	if err != nil {
 		return err
 	}
-	leaveAlone := old.newer && (!revert || old.schema > m.schema)
-	if leaveAlone || !old.newer && len(before.Findings) == 0 && old.role == m.role {
-		bad, err := findBadStamps(ctx, m.tx, checkable(old.stamps, drifts))
-		if err != nil || leaveAlone || len(bad) == 0 {
-			before.Findings = append(before.Findings, bad...)
-			m.report.Diagnosis = *before
-			return err
-		}
+	if old.newer && (!revert || old.schema > m.schema) || !old.newer && len(before.Findings) == 0 && old.role == m.role {
+		m.report.Diagnosis = *before
+		return nil
 	}
-	for _, d := range drifts {
-		if d.kind().layer {
-			m.report.Drift = append(m.report.Drift, d.finding().Problem)
-		}
-	}
-	return m.update(ctx, old)
-}
-
-// update goes tables, stamps, constraints, policies: each needs the one before. It ends by checking the result.
-func (m *migration) update(ctx context.Context, old *installation) (err error) {
 	m.recorded = old.catalog
 	if m.structure, err = m.rehearse(ctx); err != nil {
 		return err
 	}
-	if len(m.report.Drift) > 0 {
-		// A drifted layer may hide rows from the owner too, and so from a migration or a repair.
+	for _, d := range before.drifts {
+		if d.kind().layer {
+			m.report.Drift = append(m.report.Drift, d.finding().Problem)
+		}
+	}
+	// What needs every lock takes them first. Later it would hold a table that requests wait for, while they hold the rest.
+	// A drifted layer may also hide rows from the owner, and so from a migration or a repair.
+	if old.digest != m.digest || len(m.report.Drift) > 0 {
 		if err := m.clearLayer(ctx); err != nil {
 			return err
 		}
 	}
+	var sound []*stampColumn
+	if !slices.ContainsFunc(before.Findings, func(f Finding) bool { return strings.HasPrefix(f.Kind, "stamp") }) {
+		sound = checkable(old.stamps, before.drifts)
+	}
+	return m.update(ctx, old, sound)
+}
+
+// update goes tables, stamps, constraints, policies: each needs the one before. It ends by checking the result,
+// but for the stamps that were found sound a moment ago.
+func (m *migration) update(ctx context.Context, old *installation, sound []*stampColumn) error {
 	if err := m.applySteps(ctx); err != nil {
 		return err
 	}
@@ -192,7 +196,10 @@ func (m *migration) update(ctx context.Context, old *installation) (err error) {
 	if old.schema != m.schema || old.digest != m.digest {
 		in.version++
 	}
-	if err := m.repairStamps(ctx, checkable(in.stamps, drifts)); err != nil {
+	doubtful := slices.DeleteFunc(checkable(in.stamps, drifts), func(s *stampColumn) bool {
+		return slices.ContainsFunc(sound, func(known *stampColumn) bool { return reflect.DeepEqual(s, known) })
+	})
+	if err := m.repairStamps(ctx, doubtful); err != nil {
 		return err
 	}
 	if err := m.restoreStructure(ctx); err != nil {
@@ -213,10 +220,13 @@ func (m *migration) update(ctx context.Context, old *installation) (err error) {
 	if err := in.save(ctx, m.tx); err != nil {
 		return err
 	}
-	after, err := in.examine(ctx, m.tx, m.role, true)
-	if err == nil {
-		m.report.Diagnosis = *after
+	after, err := in.examineCatalog(ctx, m.tx, m.role)
+	if err != nil {
+		return err
 	}
+	bad, err := findBadStamps(ctx, m.tx, doubtful)
+	after.Findings = append(after.Findings, bad...)
+	m.report.Diagnosis = *after
 	return err
 }
 
@@ -230,12 +240,14 @@ func (m *migration) exec(ctx context.Context, statements ...string) error {
 }
 
 // attempt undoes a step that fails, and leaves the transaction usable.
-func (m *migration) attempt(ctx context.Context, step func() error) error {
-	if err := m.exec(ctx, "SAVEPOINT attempt"); err != nil {
+func attempt(ctx context.Context, tx *sqlx.Tx, step func() error) error {
+	if _, err := tx.ExecContext(ctx, "SAVEPOINT attempt"); err != nil {
 		return err
 	}
-	if err := step(); err != nil {
-		return cmp.Or(m.exec(ctx, "ROLLBACK TO attempt; RELEASE attempt"), err)
+	end, err := "RELEASE attempt", step()
+	if err != nil {
+		end = "ROLLBACK TO attempt; " + end
 	}
-	return m.exec(ctx, "RELEASE attempt")
+	_, endErr := tx.ExecContext(ctx, end)
+	return cmp.Or(endErr, err)
 }

@@ -52,14 +52,14 @@ func (m *migration) applySteps(ctx context.Context) error {
 	return nil
 }
 
-// apply keeps the policies if it can, because taking them off locks every table for as long as the migration runs.
-// PostgreSQL refuses to retype or drop what a policy uses, and then they have to go first.
+// apply leaves unchanged policies on if it can, because taking them off locks every table for as long as the
+// migration runs. PostgreSQL refuses to retype or drop what a policy uses, and then they have to go first.
 func (m *migration) apply(ctx context.Context, step migrationStep) error {
 	run := func() error {
 		_, err := m.tx.ExecContext(ctx, step.sql)
 		return err
 	}
-	err := m.attempt(ctx, run)
+	err := attempt(ctx, m.tx, run)
 	if pq.As(err, pqerror.FeatureNotSupported, pqerror.DependentObjectsStillExist) == nil {
 		return err
 	}

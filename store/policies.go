@@ -126,7 +126,7 @@ func (m *migration) lockTables(ctx context.Context) error {
 	deadline := time.Now().Add(m.lockTimeout)
 	for try := 0; ; try++ {
 		patience := max(min(50*time.Millisecond<<(try%6), time.Until(deadline)), time.Millisecond)
-		err := m.attempt(ctx, func() error {
+		err := attempt(ctx, m.tx, func() error {
 			return m.exec(ctx, fmt.Sprintf("SET LOCAL statement_timeout = %d", patience.Milliseconds()), "LOCK "+tables, "SET LOCAL statement_timeout = 0")
 		})
 		if pq.As(err, pqerror.QueryCanceled, pqerror.LockNotAvailable, pqerror.TRDeadlockDetected) == nil || ctx.Err() != nil {

@@ -136,7 +136,7 @@ func (m *migration) restore(ctx context.Context, d drift) error {
 
 // mend runs a step that the data may not allow. If so it is undone and reported, and the rest goes on.
 func (m *migration) mend(ctx context.Context, what string, step func() error) error {
-	err := m.attempt(ctx, step)
+	err := attempt(ctx, m.tx, step)
 	e := pq.As(err)
 	if e == nil || !slices.Contains([]pqerror.Class{"23", "2B", "42"}, e.Code.Class()) {
 		return err

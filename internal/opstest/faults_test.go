@@ -7,6 +7,8 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -17,6 +19,7 @@ import (
 	"hiregate/internal/apitest"
 	"hiregate/internal/pgtest"
 	"hiregate/seed"
+	"hiregate/store"
 )
 
 // rowsPerWrite interviews are booked by one request, and share a mark.
@@ -186,10 +189,18 @@ func TestFaultsUnderLoadLoseNothingAndLeakNothing(t *testing.T) {
 		progress(t, callers)
 	}
 
-	t.Log("the policies are replaced")
+	t.Log("a newer release alters a busy table and replaces the policies")
 	owner = apitest.Remote(t, db, addr)
 	owner.Exec("GRANT SELECT ON skills TO PUBLIC")
-	Start(t, "migrate", "--owner-url", db.OwnerURL, "--database-url", db.RuntimeURL).WantExit(0, "installed the policies")
+	next := t.TempDir()
+	Must(t, os.CopyFS(next, os.DirFS(filepath.Join(Root(t), "store", "migrations"))))
+	Must(t, os.WriteFile(filepath.Join(next, "00999_next.sql"), []byte("ALTER TABLE interviews ADD room text"), 0o600))
+	report, err := store.Migrate(ctx, store.MigrateOptions{
+		OwnerURL: db.OwnerURL, RuntimeURL: db.RuntimeURL, Policy: apitest.Policy(), Migrations: os.DirFS(next),
+	})
+	if Must(t, err); !report.PoliciesReplaced || len(report.Applied) != 1 {
+		t.Errorf("the upgrade did %q", report.Changes())
+	}
 	progress(t, callers)
 
 	t.Log("SIGTERM")
