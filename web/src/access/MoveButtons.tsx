@@ -3,6 +3,7 @@ import { useForm } from "@mantine/form";
 import { ActionButton } from "~/ui/ActionButton";
 import { ConfirmButton, DialogButton } from "~/ui/DialogButton";
 import { Form } from "~/ui/Form";
+import { isSuccess } from "~/ui/Status";
 import { type MoveLabels, movesOf, type Row } from "./access";
 
 interface Props<State extends string> {
@@ -28,7 +29,7 @@ export function MoveButtons<State extends string>({ row, labels, withReason, fin
       );
     }
     if (final?.includes(to)) {
-      return <ConfirmButton key={to} label={label} question="This cannot be undone." action={() => onMove(to)} />;
+      return <ConfirmButton key={to} label={label} positive={isSuccess(to)} action={() => onMove(to)} />;
     }
     return (
       <ActionButton key={to} variant={index === 0 ? "light" : "default"} action={() => onMove(to)}>

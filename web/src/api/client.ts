@@ -56,6 +56,8 @@ export function createSessionClient(token: string | null, onExpired: () => void)
     cache: createCache(),
     // A screen shows what it last knew at once, and checks it.
     defaultOptions: { watchQuery: { fetchPolicy: "cache-and-network", nextFetchPolicy: "cache-first" } },
+    // A refetch after a write must not be answered by a request from before it.
+    queryDeduplication: false,
     devtools: { enabled: true },
   });
   return client;

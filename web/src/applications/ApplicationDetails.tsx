@@ -60,9 +60,7 @@ export function ApplicationDetails({ application }: { application: ApplicationDe
       {candidate && <CandidateHeading candidate={candidate} />}
       <Group gap="xs">
         <Status of={stage} />
-        <Text size="sm">
-          {joined(application.job?.title, `applied ${formatDate(application.appliedAt)}`, labelOf(application.source))}
-        </Text>
+        <Text size="sm">{joined(application.job?.title, `applied ${formatDate(application.appliedAt)}`)}</Text>
       </Group>
       <Group gap={6}>
         <ApplicationMoves application={application} />
@@ -85,6 +83,7 @@ export function ApplicationDetails({ application }: { application: ApplicationDe
             {application.resume && <FileLink file={application.resume} />}
           </Masked>
         </Fact>
+        <Fact label="Source">{labelOf(application.source)}</Fact>
         {stage === "REJECTED" && (
           <Fact label="Why rejected">
             <Masked row={application} field="rejectionReason">

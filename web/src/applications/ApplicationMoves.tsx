@@ -1,7 +1,7 @@
 import { MoveButtons } from "~/access/MoveButtons";
 import { useWrite } from "~/api/useWrite";
 import type { PipelineCardFragment } from "~/gql/graphql";
-import { MoveApplication, stageLabels } from "./moves";
+import { finalStages, MoveApplication, stageLabels } from "./moves";
 
 export function ApplicationMoves({ application }: { application: PipelineCardFragment }) {
   const move = useWrite(MoveApplication);
@@ -9,7 +9,7 @@ export function ApplicationMoves({ application }: { application: PipelineCardFra
     <MoveButtons
       row={application}
       labels={stageLabels}
-      final={["WITHDRAWN"]}
+      final={finalStages}
       onMove={(to) => move({ id: application.id, from: application.stage, to })}
     />
   );

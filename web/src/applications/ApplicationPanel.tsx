@@ -21,8 +21,10 @@ export function panelLink(applicationId: string) {
 export function ApplicationPanel() {
   const [params, setParams] = useSearchParams();
   const id = params.get("application");
+  // Escape reaches every open dialog, and is meant only for the one on top.
+  const close = () => document.querySelector(".mantine-Modal-content") ?? setParams({});
   return (
-    <Drawer opened={id !== null} onClose={() => setParams({})} title="Application">
+    <Drawer opened={id !== null} onClose={close} title="Application">
       {id && <Contents id={id} />}
     </Drawer>
   );

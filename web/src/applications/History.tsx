@@ -30,10 +30,9 @@ export function History({ application }: { application: ProgressFragment }) {
   const steps = application.stageChanges.nodes;
   return (
     <Timeline active={steps.length - 1} bulletSize={12} lineWidth={2} aria-label="History">
-      {steps.map((step, index) => (
+      {steps.map((step) => (
         <Timeline.Item
           key={step.id}
-          mt={index === 0 ? 0 : "sm"}
           title={
             <Text size="sm" fw={500} lh={1}>
               {labelOf(step.to)}

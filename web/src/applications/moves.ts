@@ -1,4 +1,5 @@
 import { graphql } from "~/gql";
+import type { Stage } from "~/gql/graphql";
 
 graphql(`
   fragment PipelineCard on Application {
@@ -38,3 +39,6 @@ export const stageLabels = {
   REJECTED: "Reject",
   WITHDRAWN: "Withdraw",
 };
+
+/** No move leaves these. */
+export const finalStages: Stage[] = ["HIRED", "WITHDRAWN"];

@@ -75,6 +75,8 @@ export function Figures({
               />
               <Stat label="Interviews this week" value={dashboard.interviewsThisWeek} />
               <Stat label="Median days to an offer" value={dashboard.medianDaysToOffer} />
+            </SimpleGrid>
+            <SimpleGrid minColWidth={150} autoFlow="auto-fit" spacing="sm">
               {queues(dashboard.reviewQueues)}
             </SimpleGrid>
             {total === 0 ? (
@@ -93,11 +95,12 @@ export function Figures({
                       series={series}
                       orientation="vertical"
                       withBarValueLabel
+                      valueLabelProps={{ position: "right", fill: "currentColor" }}
                       withXAxis={false}
                       gridAxis="none"
-                      yAxisProps={{ width: 112 }}
+                      yAxisProps={{ width: 128 }}
                       barChartProps={{ margin: { right: 40 } }}
-                      barProps={{ radius: 4 }}
+                      barProps={{ radius: 4, isAnimationActive: false }}
                     />
                   </Section>
                 </Card>

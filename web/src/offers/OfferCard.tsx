@@ -72,7 +72,7 @@ export function OfferCard({
           <MoveButtons
             row={offer}
             labels={labels}
-            final={["DECLINED", "WITHDRAWN"]}
+            final={["ACCEPTED", "DECLINED", "WITHDRAWN"]}
             onMove={(to) => move({ id: offer.id, from: offer.status, to, ifUpdatedAt: offer.updatedAt })}
           />
           {mayUpdate(offer, "salary") && (

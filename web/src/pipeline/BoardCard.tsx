@@ -29,7 +29,7 @@ export function BoardCard({ card, board }: { card: PipelineCardFragment; board: 
     const move = step && moves.find(({ to }) => to === stages[stages.indexOf(card.stage) + step]);
     if (!move) return;
     event.preventDefault();
-    void board.move(card, move.to);
+    board.move(card, move.to);
   }
 
   return (
@@ -39,7 +39,11 @@ export function BoardCard({ card, board }: { card: PipelineCardFragment; board: 
       padding="sm"
       className={classes.card}
       draggable={moves.length > 0}
-      onDragStart={() => board.setDragged(card)}
+      onDragStart={(event) => {
+        // Some browsers start no drag that carries nothing.
+        event.dataTransfer.setData("application/x-hiregate-card", card.id);
+        board.setDragged(card);
+      }}
       onDragEnd={() => board.setDragged(null)}
     >
       <Group justify="space-between" wrap="nowrap" gap={4}>
@@ -68,7 +72,7 @@ export function BoardCard({ card, board }: { card: PipelineCardFragment; board: 
             </Menu.Target>
             <Menu.Dropdown>
               {moves.map(({ to, label }) => (
-                <Menu.Item key={to} onClick={() => void board.move(card, to)}>
+                <Menu.Item key={to} onClick={() => board.move(card, to)}>
                   {label}
                 </Menu.Item>
               ))}

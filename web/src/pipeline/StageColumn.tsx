@@ -21,9 +21,10 @@ export function StageColumn({ stage, board }: { stage: Stage; board: Board }) {
       className={classes.column}
       mod={{ accepts, refuses: dragged && !accepts && dragged.stage !== stage }}
       onDragOver={(event) => accepts && event.preventDefault()}
-      onDrop={() => {
+      onDrop={(event) => {
+        event.preventDefault();
         board.setDragged(null);
-        if (dragged && accepts) void board.move(dragged, stage);
+        if (dragged && accepts) board.move(dragged, stage);
       }}
     >
       <Group gap={8} px={6} py={2}>

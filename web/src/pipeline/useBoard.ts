@@ -3,7 +3,7 @@ import { useThrottledCallback } from "@mantine/hooks";
 import { useState } from "react";
 import { refreshScreen } from "~/api/refreshScreen";
 import { useLive } from "~/api/useLive";
-import { MoveApplication } from "~/applications/moves";
+import { finalStages, MoveApplication } from "~/applications/moves";
 import { graphql } from "~/gql";
 import type { PipelineCardFragment, Stage } from "~/gql/graphql";
 import { showError } from "~/ui/showError";
@@ -31,6 +31,8 @@ const ApplicationChanged = graphql(`
   }
 `);
 
+type Move = { card: PipelineCardFragment; to: Stage };
+
 export type Board = ReturnType<typeof useBoard>;
 
 /** What a board's columns and cards share: the counts, the card in hand, and moves by anyone. */
@@ -40,14 +42,19 @@ export function useBoard(scope: Scope) {
   const recount = useThrottledCallback(() => void counts.refetch().catch(showError), 300);
   const [mutate] = useMutation(MoveApplication);
   const [dragged, setDragged] = useState<PipelineCardFragment | null>(null);
-  const [lastMove, setLastMove] = useState<{ card: PipelineCardFragment; to: Stage }>();
+  const [lastMove, setLastMove] = useState<Move>();
+  const [unconfirmed, setUnconfirmed] = useState<Move>();
 
   useLive(ApplicationChanged, scope, ({ applicationChanged: { id, node } }) => {
     placeCard(client.cache, scope, id, node);
     recount();
+    // A reply that is on its way may be older than this event, and would put the card back.
+    for (const query of client.getObservableQueries()) {
+      if (query.queryName === "PipelineColumn" && query.getCurrentResult().loading) query.refetch().catch(showError);
+    }
   });
 
-  async function move(card: PipelineCardFragment, to: Stage) {
+  async function commit({ card, to }: Move) {
     setLastMove({ card, to });
     try {
       await mutate({
@@ -71,7 +78,13 @@ export function useBoard(scope: Scope) {
     }
   }
 
+  /** A slip of the hand must not make a move that cannot be undone. */
+  function move(card: PipelineCardFragment, to: Stage) {
+    if (finalStages.includes(to)) setUnconfirmed({ card, to });
+    else void commit({ card, to });
+  }
+
   const countOf = (stage: Stage) =>
     counts.data?.dashboard?.applicationsByStage.find((entry) => entry.stage === stage)?.count;
-  return { scope, countOf, dragged, setDragged, lastMove, move };
+  return { scope, countOf, dragged, setDragged, lastMove, move, unconfirmed, setUnconfirmed, commit };
 }

@@ -8,6 +8,8 @@ import { useWrite } from "~/api/useWrite";
 import { ApplicationPanel, panelLink } from "~/applications/ApplicationPanel";
 import { graphql } from "~/gql";
 import type { ReportStatus, ReportTarget } from "~/gql/graphql";
+import { CandidateProfile } from "~/talent/CandidateProfile";
+import { DialogButton } from "~/ui/DialogButton";
 import { Fact, Facts, Prose } from "~/ui/Facts";
 import { ago, joined, labelOf } from "~/ui/format";
 import { Page } from "~/ui/Page";
@@ -65,7 +67,13 @@ const tabs: Tab<ReportStatus>[] = [
 ];
 
 function Target({ type, id }: { type: ReportTarget; id: string }) {
-  if (type === "CANDIDATE") return `Candidate ${id}`;
+  if (type === "CANDIDATE") {
+    return (
+      <DialogButton label="Open the profile" title="Profile" variant="transparent" size="compact-sm" p={0} fw={400}>
+        {() => <CandidateProfile id={id} />}
+      </DialogButton>
+    );
+  }
   const to = { JOB: `/jobs/${id}`, EMPLOYER: `/employers/${id}/jobs`, APPLICATION: panelLink(id) }[type];
   return (
     <Anchor component={Link} to={to} inherit>

@@ -1,7 +1,7 @@
 import { ApolloProvider, useQuery } from "@apollo/client/react";
 import { Box } from "@mantine/core";
 import { notifications } from "@mantine/notifications";
-import { type ReactNode, startTransition, useEffect, useState } from "react";
+import { type ReactNode, startTransition, useState } from "react";
 import { useNavigate } from "react-router";
 import { createSessionClient } from "~/api/client";
 import { Loaded } from "~/ui/Loaded";
@@ -48,7 +48,6 @@ type ClientProps = Omit<Session, "viewer"> & { onExpired: () => void; children: 
 
 function Client({ token, switchTo, onExpired, children }: ClientProps) {
   const [client] = useState(() => createSessionClient(token, onExpired));
-  useEffect(() => () => void client.cache.reset(), [client]);
   const query = useQuery(ViewerDocument, { client });
   return (
     <ApolloProvider client={client}>

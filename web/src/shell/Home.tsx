@@ -1,7 +1,12 @@
 import { Navigate } from "react-router";
+import { usePersonas } from "~/demo/usePersonas";
+import { WelcomePage } from "~/demo/WelcomePage";
 import { useSession } from "~/session/session";
 import { sectionsOf } from "./sections";
 
 export function Home() {
-  return <Navigate to={sectionsOf(useSession().viewer)[0]?.links[0]?.to ?? "/jobs"} replace />;
+  const { viewer } = useSession();
+  const { personas } = usePersonas();
+  if (!viewer && personas.length > 0) return <WelcomePage />;
+  return <Navigate to={sectionsOf(viewer)[0]?.links[0]?.to ?? "/jobs"} replace />;
 }

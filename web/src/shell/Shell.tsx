@@ -1,7 +1,7 @@
 import { Anchor, AppShell, Burger, Group, ScrollArea } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { Suspense } from "react";
-import { Link, Outlet } from "react-router";
+import { Link, Outlet, ScrollRestoration } from "react-router";
 import { PersonaMenu } from "~/demo/PersonaMenu";
 import { NotificationBell } from "~/notifications/NotificationBell";
 import { useSession } from "~/session/session";
@@ -43,6 +43,7 @@ export function Shell() {
         </AppShell.Navbar>
         <AppShell.Main id="main" bg="gray.0">
           <Outlet />
+          <ScrollRestoration getKey={({ pathname }) => pathname} />
         </AppShell.Main>
       </AppShell>
     </Suspense>

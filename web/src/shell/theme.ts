@@ -2,6 +2,8 @@ import { createTheme, type CSSVariablesResolver } from "@mantine/core";
 
 const fontFamily = "'Inter Variable', system-ui, sans-serif";
 
+const dialog = { size: "lg", closeButtonProps: { "aria-label": "Close" }, overlayProps: { backgroundOpacity: 0.25 } };
+
 export const theme = createTheme({
   primaryColor: "indigo",
   primaryShade: 8,
@@ -17,8 +19,8 @@ export const theme = createTheme({
   components: {
     Badge: { defaultProps: { variant: "light", tt: "none", fw: 600, radius: "sm", miw: "max-content" } },
     Card: { defaultProps: { withBorder: true, padding: "lg" } },
-    Drawer: { defaultProps: { position: "right", size: "lg", closeButtonProps: { "aria-label": "Close" } } },
-    Modal: { defaultProps: { size: "lg", closeButtonProps: { "aria-label": "Close" } } },
+    Drawer: { defaultProps: { ...dialog, position: "right" } },
+    Modal: { defaultProps: dialog },
     Menu: { defaultProps: { shadow: "md" } },
   },
 });
@@ -26,6 +28,6 @@ export const theme = createTheme({
 /** Mantine's dimmed text is too pale to meet WCAG AA. */
 export const cssVariables: CSSVariablesResolver = () => ({
   variables: {},
-  light: { "--mantine-color-dimmed": "#626b76" },
+  light: { "--mantine-color-dimmed": "#626b76", "--mantine-color-placeholder": "#6f7781" },
   dark: {},
 });

@@ -23,31 +23,45 @@ export function DialogButton({ label, title = label, children, ...props }: Props
   );
 }
 
-/** Asks before an action that cannot be undone. */
-export function ConfirmButton({
-  label,
-  question,
-  action,
-}: {
+interface ConfirmProps {
   label: string;
-  question: string;
+  question?: string;
+  /** The action is a welcome one, such as a hire, and so is not shown in red. */
+  positive?: boolean;
   action: () => Promise<unknown>;
-}) {
+}
+
+/** Asks before an action that cannot be undone. */
+export function ConfirmButton(props: ConfirmProps) {
   return (
-    <DialogButton label={label} variant="subtle" color="red">
-      {(close) => (
-        <>
-          <Text>{question}</Text>
-          <Group justify="flex-end" mt="lg" gap="xs">
-            <Button variant="default" onClick={close}>
-              Go back
-            </Button>
-            <ActionButton size="sm" color="red" action={() => action().then(close)}>
-              {label}
-            </ActionButton>
-          </Group>
-        </>
-      )}
+    <DialogButton
+      label={props.label}
+      variant={props.positive ? "light" : "subtle"}
+      color={props.positive ? undefined : "red"}
+    >
+      {(close) => <Confirmation {...props} onDone={close} />}
     </DialogButton>
+  );
+}
+
+export function Confirmation({
+  label,
+  question = "This cannot be undone.",
+  positive,
+  action,
+  onDone,
+}: ConfirmProps & { onDone: () => void }) {
+  return (
+    <>
+      <Text>{question}</Text>
+      <Group justify="flex-end" mt="lg" gap="xs">
+        <Button variant="default" onClick={onDone}>
+          Go back
+        </Button>
+        <ActionButton size="sm" color={positive ? undefined : "red"} action={() => action().then(onDone)}>
+          {label}
+        </ActionButton>
+      </Group>
+    </>
   );
 }

@@ -6,7 +6,7 @@ import type { FileLinkFragment } from "~/gql/graphql";
 
 export function Facts({ children }: { children: ReactNode }) {
   return (
-    <SimpleGrid component="dl" minColWidth={160} spacing="md" verticalSpacing="sm" m={0}>
+    <SimpleGrid component="dl" minColWidth={150} autoFlow="auto-fit" spacing="md" verticalSpacing="sm" m={0}>
       {children}
     </SimpleGrid>
   );

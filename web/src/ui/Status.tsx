@@ -14,6 +14,10 @@ export function colorOf(state: string) {
   return Object.entries(colors).find(([, states]) => states.includes(state))?.[0] ?? "gray";
 }
 
+export function isSuccess(state: string) {
+  return colors.teal.includes(state);
+}
+
 export function Status({ of }: { of: string }) {
   return <Badge color={colorOf(of)}>{labelOf(of)}</Badge>;
 }

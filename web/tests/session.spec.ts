@@ -1,0 +1,89 @@
+import type { ApolloClient } from "@apollo/client";
+import { expect, type Page } from "@playwright/test";
+import { become, column, go, press, test } from "./fixtures";
+
+declare const __APOLLO_CLIENT__: ApolloClient;
+
+async function cacheOf(page: Page) {
+  return page.evaluate(() => JSON.stringify(__APOLLO_CLIENT__.extract()));
+}
+
+test("after a switch from Quillstone to Harborline, nothing of Quillstone's is on screen or in the cache", async ({
+  open,
+}) => {
+  const page = await open("Quillstone admin");
+  await expect(column(page, "Applied").getByRole("article").first()).toBeVisible();
+  const pipeline = page.url();
+  await go(page, "Offers");
+  await expect(page.getByRole("article").first()).toBeVisible();
+  const ids = [
+    ...(await cacheOf(page)).matchAll(/"(?:Application|Offer|Job|Employer|EmployerMember|User):([\da-f-]{36})"/g),
+  ].map(([, id]) => id ?? "");
+  expect(new Set(ids).size).toBeGreaterThan(30);
+
+  await become(page, "Harborline admin");
+  await expect(column(page, "Applied").getByRole("article").first()).toBeVisible();
+  const [cache, html] = [await cacheOf(page), await page.content()];
+  expect(cache).toContain("Harborline");
+  expect(ids.filter((id) => cache.includes(id) || html.includes(id))).toEqual([]);
+  expect(cache).not.toMatch(/quillstone/i);
+  await expect(page.getByRole("main")).not.toContainText("Quillstone");
+
+  await page.goto(pipeline);
+  await expect(page.getByText("Nobody here")).toHaveCount(7);
+});
+
+test("a guest signs in where they were going, and a session that has ended asks again", async ({ open }) => {
+  const page = await open();
+  await page.goto("/applications");
+  await page.getByLabel("Email").fill("candidate01@mail.example");
+  await page.getByRole("textbox", { name: "Password" }).fill("not the password");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("main").getByRole("alert")).toContainText(/password/i);
+  await page.getByRole("textbox", { name: "Password" }).fill("demo1234");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("heading", { name: "My applications" })).toBeVisible();
+
+  const storage = await page.evaluate(() => JSON.stringify(sessionStorage));
+  await press(page, "Account");
+  const signedOut = page.waitForResponse((reply) => reply.request().postData()?.includes("SignOut") === true);
+  await page.getByRole("menuitem", { name: "Sign out" }).click();
+  await signedOut;
+  await page.evaluate((saved) => void Object.assign(sessionStorage, JSON.parse(saved)), storage);
+  await page.goto("/applications");
+  await expect(page.getByText("Your session has ended")).toBeVisible();
+  await expect(page.getByRole("heading", { name: "Sign in" })).toBeVisible();
+});
+
+test("someone invited signs up, joins as a viewer who gets no buttons, and makes a profile", async ({ open }) => {
+  const admin = await open("Consultant");
+  await admin.getByRole("region", { name: "Brightwell" }).getByRole("link", { name: "Team" }).click();
+  await press(admin, "Invite someone");
+  await admin.getByLabel("Email").fill("noor@mail.example");
+  await admin.getByRole("combobox", { name: "Access level" }).last().click();
+  await admin.getByRole("option", { name: "Viewer" }).click();
+  await press(admin, "Invite");
+
+  const page = await open();
+  await page.goto(await admin.getByLabel("Send this link").inputValue());
+  await press(page, "Create an account");
+  await page.getByLabel("Name").fill("Noor Vale");
+  await page.getByLabel("Email").fill("noor@mail.example");
+  await page.getByRole("textbox", { name: "Password" }).fill("a long enough password");
+  await press(page, "Create an account");
+  await press(page, "Accept invitation");
+  await expect(column(page, "Applied").getByRole("article").first()).toBeVisible();
+  await expect(page.getByRole("article").getByRole("button")).toHaveCount(0);
+  await expect(page.getByRole("link", { name: "Offers" })).toHaveCount(0);
+
+  await go(page, "My profile");
+  await page.getByLabel("Currency").fill("E");
+  await press(page, "Save profile");
+  await expect(page.getByLabel("Currency")).toHaveAttribute("aria-invalid", "true");
+  await page.getByLabel("Currency").fill("GBP");
+  await page.getByLabel("Limited").check();
+  await press(page, "Save profile");
+  await expect(page.getByRole("link", { name: "My applications" })).toBeVisible();
+  await page.reload();
+  await expect(page.getByLabel("Limited")).toBeChecked();
+});
