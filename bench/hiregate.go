@@ -29,7 +29,7 @@ func (r *rig) startHiregate(ctx context.Context, name string, d *dataset, profil
 	}
 	s := &server{name: name, role: localpg.RuntimeRole}
 	return s, r.launch(ctx, s, func(port string) *exec.Cmd {
-		cmd := exec.CommandContext(ctx, program, "serve", "--addr", "127.0.0.1:"+port, "--request-rate", "off")
+		cmd := exec.CommandContext(ctx, program, "serve", "--addr", "127.0.0.1:"+port, "--request-rate", "off", "--log-level", "warn")
 		cmd.Args, cmd.Env = append(cmd.Args, flags...), env
 		return cmd
 	})
