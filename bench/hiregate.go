@@ -19,7 +19,7 @@ const binary = "bin/hiregate-under-bench"
 const profileVariable = "BENCH_SERVE_WITH_PROFILE"
 
 func (r *rig) startHiregate(ctx context.Context, name string, d *dataset, profile string, flags ...string) (*server, error) {
-	program, env := binary, append(os.Environ(), "HIREGATE_DATABASE_URL="+d.RuntimeURL)
+	program, env := binary, append(os.Environ(), "HIREGATE_DATABASE_URL="+d.RuntimeURL, fmt.Sprint("HIREGATE_POOL_SIZE=", r.PoolSize))
 	if profile != "" {
 		self, err := os.Executable()
 		if err != nil {

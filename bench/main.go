@@ -21,6 +21,7 @@ type options struct {
 	Workloads   []string `placeholder:"TEXT" help:"Only the workloads and pages whose name contains one of these, such as pipeline or seeker/."`
 	Systems     []string `default:"hiregate,one-layer,postgraphile,pgbench" enum:"hiregate,one-layer,postgraphile,pgbench" help:"What to compare: ${enum}."`
 	Connections []int    `default:"1,16" help:"The numbers of connections to measure at."`
+	PoolSize    int      `default:"16" help:"Database connections for each system; PostGraphile's processes share them."`
 	Rounds      int      `default:"3" help:"Interleaved rounds of each measurement."`
 	Seconds     float64  `default:"2" help:"The length of a round. A page of the scale section gets an eighth of it."`
 
@@ -40,6 +41,8 @@ func (o *options) Validate() error {
 		return errors.New("--rounds must be at least 1 and --seconds at least 0.1")
 	case len(o.Connections) == 0 || slices.Min(o.Connections) < 1 || slices.Max(o.Connections) > maxConnections:
 		return fmt.Errorf("--connections must be from 1 to %d", maxConnections)
+	case o.PoolSize < peerProcesses || o.PoolSize%peerProcesses != 0:
+		return fmt.Errorf("--pool-size must be a positive multiple of %d", peerProcesses)
 	case o.Applications < 20_000:
 		return errors.New("--applications must be at least 20000")
 	}

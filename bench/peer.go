@@ -61,7 +61,8 @@ func (r *rig) startPeer(ctx context.Context) (*server, error) {
 	for range peerProcesses {
 		err := r.launch(ctx, s, func(port string) *exec.Cmd {
 			cmd := exec.CommandContext(ctx, r.Node, filepath.Join(peerDir, "server.mjs"))
-			cmd.Env = append(os.Environ(), "NODE_ENV=production", "GRAPHILE_ENV=production", "PORT="+port, "DATABASE_URL="+databaseURL)
+			cmd.Env = append(os.Environ(), "NODE_ENV=production", "GRAPHILE_ENV=production", "PORT="+port, "DATABASE_URL="+databaseURL,
+				fmt.Sprint("POOL_SIZE=", r.PoolSize/peerProcesses))
 			return cmd
 		})
 		if err != nil {

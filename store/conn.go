@@ -17,9 +17,12 @@ import (
 type connector struct {
 	driver.Connector
 	statements int
+	// setUp is run on each new connection.
+	setUp string
 }
 
-func newConnector(address string, statements int) (driver.Connector, error) {
+// newConnector with no statements to keep leaves no state on a connection, and does not run setUp.
+func newConnector(address string, statements int, setUp string) (driver.Connector, error) {
 	config, err := pq.NewConfig(address)
 	if err != nil {
 		// The URL's own error would print the password.
@@ -40,12 +43,16 @@ func newConnector(address string, statements int) (driver.Connector, error) {
 	if err != nil || statements == 0 {
 		return base, err
 	}
-	return connector{base, statements}, nil
+	return connector{base, statements, setUp}, nil
 }
 
 func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
 	base, err := c.Connector.Connect(ctx)
 	if err != nil {
+		return nil, err
+	}
+	if _, err := base.(pqConn).ExecContext(ctx, c.setUp, nil); err != nil {
+		_ = base.Close()
 		return nil, err
 	}
 	prepared, err := simplelru.NewLRU(c.statements, func(_ string, s pqStmt) { _ = s.Close() })

@@ -33,6 +33,13 @@ func DefaultOptions(url string) Options {
 	return Options{URL: url, ReplicaMaxLag: 10 * time.Second, PoolSize: 16, StatementCache: 256, StatementTimeout: 10 * time.Second}
 }
 
+// settings are the runtime's own. Page sizes and states are written into the statements,
+// which leaves nothing for a plan made for each call to gain.
+func (o Options) settings(scope string) string {
+	return fmt.Sprintf("SET %[1]s statement_timeout = %[2]d; SET %[1]s jit = off; SET %[1]s plan_cache_mode = force_generic_plan; ",
+		scope, o.StatementTimeout.Milliseconds())
+}
+
 // Config is what the store serves: the policy, a struct for each of its types, and the rules of the workflow.
 type Config struct {
 	Policy *authz.Policy
@@ -76,10 +83,10 @@ func Open(ctx context.Context, opts Options, config Config) (*DB, error) {
 	if err := db.bind(); err != nil {
 		return nil, err
 	}
-	// These travel with each BEGIN, so they hold behind a pooler too. Page sizes and states are written
-	// into the statements, which leaves nothing for a plan made for each call to gain.
-	db.limits = fmt.Sprintf("SET LOCAL statement_timeout = %d; SET LOCAL jit = off; SET LOCAL plan_cache_mode = force_generic_plan; ",
-		opts.StatementTimeout.Milliseconds())
+	// A pooler hands out another connection for each transaction, so there the settings travel with BEGIN.
+	if opts.StatementCache == 0 {
+		db.limits = opts.settings("LOCAL")
+	}
 
 	var err error
 	if db.pool, err = openPool(opts.URL, opts); err != nil {
@@ -99,7 +106,7 @@ func Open(ctx context.Context, opts Options, config Config) (*DB, error) {
 }
 
 func openPool(url string, opts Options) (*sqlx.DB, error) {
-	connector, err := newConnector(url, opts.StatementCache)
+	connector, err := newConnector(url, opts.StatementCache, opts.settings("SESSION"))
 	if err != nil {
 		return nil, err
 	}

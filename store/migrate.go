@@ -95,7 +95,7 @@ type migration struct {
 // It does so in one transaction, so running servers meet the old database or the new one, and several may
 // call it at once. What it cannot mend is no error, but a finding in the report.
 func Migrate(ctx context.Context, opts MigrateOptions) (*MigrateReport, error) {
-	if _, err := newConnector(opts.RuntimeURL, 0); err != nil {
+	if _, err := newConnector(opts.RuntimeURL, 0, ""); err != nil {
 		return nil, fmt.Errorf("--database-url: %w", err)
 	}
 	runtime, _ := pq.NewConfig(opts.RuntimeURL)

@@ -10,7 +10,7 @@ import (
 )
 
 func openOwner(ctx context.Context, url string) (*sqlx.DB, error) {
-	connector, err := newConnector(url, 0)
+	connector, err := newConnector(url, 0, "")
 	if err != nil {
 		return nil, fmt.Errorf("--owner-url: %w", err)
 	}

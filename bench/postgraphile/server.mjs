@@ -6,8 +6,8 @@ import { grafserv } from "postgraphile/grafserv/node";
 import { PostGraphileAmberPreset } from "postgraphile/presets/amber";
 import { addPgTableCondition } from "postgraphile/utils";
 
-const { DATABASE_URL, PORT } = process.env;
-if (!DATABASE_URL || !PORT) throw new Error("DATABASE_URL and PORT must be set; `make bench` does that");
+const { DATABASE_URL, PORT, POOL_SIZE } = process.env;
+if (!DATABASE_URL || !PORT || !POOL_SIZE) throw new Error("DATABASE_URL, PORT and POOL_SIZE must be set; `make bench` does that");
 
 const scheduledAfter = addPgTableCondition(
   { schemaName: "public", tableName: "interviews" },
@@ -29,7 +29,7 @@ const instance = postgraphile({
   pgServices: [
     makePgService({
       connectionString: DATABASE_URL,
-      poolConfig: { max: 8, idleTimeoutMillis: 0 },
+      poolConfig: { max: Number(POOL_SIZE), idleTimeoutMillis: 0 },
       schemas: ["public"],
       pubsub: false,
     }),
