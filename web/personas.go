@@ -17,6 +17,6 @@ func servePersonas(personas []Persona) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		w.Header().Set("Cache-Control", "no-store")
-		_ = json.NewEncoder(w).Encode(personas) //nolint:gosec // the demo's password is public
+		_ = json.NewEncoder(w).Encode(personas)
 	}
 }

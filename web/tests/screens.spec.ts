@@ -19,7 +19,7 @@ for (const persona of ["Platform admin", "Harborline admin", "Job seeker"]) {
   });
 }
 
-test("a list pages, says when it is empty, and recovers from a failure", async ({ open }) => {
+test("a list pages, filters, says when it is empty, and recovers from a failure", async ({ open }) => {
   const page = await open();
   await go(page, "Job board");
   const jobs = page.getByRole("main").getByRole("link");
@@ -27,6 +27,11 @@ test("a list pages, says when it is empty, and recovers from a failure", async (
   const total = parseInt(await page.getByText(/\d+ open jobs/).innerText());
   await press(page, "Show more");
   await expect(jobs).toHaveCount(total);
+
+  await page.getByRole("combobox", { name: "Work mode" }).click();
+  await page.getByRole("option", { name: "Hybrid" }).click();
+  await expect(jobs.filter({ hasNotText: "Hybrid" })).toHaveCount(0);
+  await expect(jobs.first()).toContainText("Hybrid");
 
   await page.route("/graphql", (route) => route.abort());
   await page.getByLabel("Search jobs").fill("astronaut");

@@ -95,7 +95,7 @@ export function Figures({
                       series={series}
                       orientation="vertical"
                       withBarValueLabel
-                      valueLabelProps={{ position: "right", fill: "currentColor" }}
+                      valueLabelProps={{ formatter: String }}
                       withXAxis={false}
                       gridAxis="none"
                       yAxisProps={{ width: 128 }}

@@ -1,16 +1,16 @@
 import { useQuery } from "@apollo/client/react";
-import { Avatar, Badge, Card, Group, Select, Stack, Text, Title } from "@mantine/core";
+import { Avatar, Badge, Card, Group, Stack, Text, Title } from "@mantine/core";
 import { useSetState } from "@mantine/hooks";
 import { Link } from "react-router";
 import { graphql } from "~/gql";
 import { EmploymentType, type JobFilter, WorkMode } from "~/gql/graphql";
 import { Tags } from "~/ui/Facts";
-import { SearchInput } from "~/ui/fields";
-import { ago, counted, optionsOf } from "~/ui/format";
+import { EnumFilter, SearchInput } from "~/ui/fields";
+import { ago, counted } from "~/ui/format";
 import { Page } from "~/ui/Page";
 import { Paged } from "~/ui/Paged";
 import { payOf, termsOf } from "./job";
-import { SkillsInput } from "./SkillsInput";
+import { SkillsFilter } from "./SkillsInput";
 
 const JobBoard = graphql(`
   query JobBoard($filter: JobFilter!, $after: String) {
@@ -38,28 +38,9 @@ export function JobBoardPage() {
     <Page title="Job board" description={total === undefined ? "Searching…" : counted(total, "open job")}>
       <Group gap="xs" align="flex-start">
         <SearchInput label="Search jobs" onSearch={(search) => setFilter({ search })} />
-        <Select
-          aria-label="Work mode"
-          placeholder="Any work mode"
-          clearable
-          flex="1 1 150px"
-          data={optionsOf(WorkMode)}
-          onChange={(mode) => setFilter({ workMode: mode ? [mode] : undefined })}
-        />
-        <Select
-          aria-label="Contract"
-          placeholder="Any contract"
-          clearable
-          flex="1 1 150px"
-          data={optionsOf(EmploymentType)}
-          onChange={(type) => setFilter({ employmentType: type ? [type] : undefined })}
-        />
-        <SkillsInput
-          aria-label="Skills"
-          placeholder="Skills"
-          flex="1 1 200px"
-          onChange={(ids) => setFilter({ requiredSkillIds: ids.length ? ids : undefined })}
-        />
+        <EnumFilter label="Work mode" of={WorkMode} onChange={(workMode) => setFilter({ workMode })} />
+        <EnumFilter label="Contract" of={EmploymentType} onChange={(employmentType) => setFilter({ employmentType })} />
+        <SkillsFilter onChange={(requiredSkillIds) => setFilter({ requiredSkillIds })} />
       </Group>
       <Paged query={query} cols={{ base: 1, md: 2 }} empty="No job matches. Try fewer filters.">
         {(job) => (

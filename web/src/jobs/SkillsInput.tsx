@@ -32,3 +32,14 @@ export function SkillsInput(props: MultiSelectProps) {
     />
   );
 }
+
+export function SkillsFilter({ onChange }: { onChange: (ids: string[] | undefined) => void }) {
+  return (
+    <SkillsInput
+      aria-label="Skills"
+      placeholder="Skills"
+      flex="1 1 200px"
+      onChange={(ids) => onChange(ids.length ? ids : undefined)}
+    />
+  );
+}

@@ -1,11 +1,11 @@
 import { useQuery } from "@apollo/client/react";
-import { Card, Group, Select, Stack } from "@mantine/core";
+import { Card, Group, Stack } from "@mantine/core";
 import { useSetState } from "@mantine/hooks";
 import { graphql } from "~/gql";
 import { type CandidateFilter, SeekingStatus } from "~/gql/graphql";
-import { SkillsInput } from "~/jobs/SkillsInput";
-import { SearchInput } from "~/ui/fields";
-import { counted, optionsOf } from "~/ui/format";
+import { SkillsFilter } from "~/jobs/SkillsInput";
+import { EnumFilter, SearchInput } from "~/ui/fields";
+import { counted } from "~/ui/format";
 import { Page } from "~/ui/Page";
 import { Paged } from "~/ui/Paged";
 import { CandidateFacts, CandidateHeading } from "./Candidate";
@@ -40,20 +40,12 @@ export function TalentPage() {
     >
       <Group gap="xs" align="flex-start">
         <SearchInput label="Search people" onSearch={(search) => setFilter({ search })} />
-        <Select
-          aria-label="Availability"
-          placeholder="Any availability"
-          clearable
-          flex="1 1 150px"
-          data={optionsOf(SeekingStatus)}
-          onChange={(status) => setFilter({ seekingStatus: status ? [status] : undefined })}
+        <EnumFilter
+          label="Availability"
+          of={SeekingStatus}
+          onChange={(seekingStatus) => setFilter({ seekingStatus })}
         />
-        <SkillsInput
-          aria-label="Skills"
-          placeholder="Skills"
-          flex="1 1 200px"
-          onChange={(ids) => setFilter({ skillIds: ids.length ? ids : undefined })}
-        />
+        <SkillsFilter onChange={(skillIds) => setFilter({ skillIds })} />
       </Group>
       <Paged query={query} cols={{ base: 1, md: 2 }} empty="Nobody matches. Hidden fields are never searched.">
         {(candidate) => (

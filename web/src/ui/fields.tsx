@@ -64,3 +64,23 @@ export function ResumeInput(props: FileInputProps) {
     />
   );
 }
+
+interface EnumFilterProps<Value> {
+  label: string;
+  of: Record<string, Value>;
+  onChange: (values: Value[] | undefined) => void;
+}
+
+/** One value of an enum, as the list that a filter takes. */
+export function EnumFilter<Value extends string>({ label, of, onChange }: EnumFilterProps<Value>) {
+  return (
+    <Select<Value>
+      aria-label={label}
+      placeholder={`Any ${label.toLowerCase()}`}
+      clearable
+      flex="1 1 150px"
+      data={optionsOf(of)}
+      onChange={(value) => onChange(value ? [value] : undefined)}
+    />
+  );
+}
