@@ -60,7 +60,12 @@ func (s *SQL) id(value, sqlType string) string {
 	return s.ids[value]
 }
 
-func (s *SQL) attribute(a attribute) string { return s.id(a.of(s.viewer), "uuid") }
+func (s *SQL) attribute(a attribute) string {
+	if id := a.of(s.viewer); id != "" {
+		return s.id(id, "uuid")
+	}
+	return "NULL::uuid"
+}
 
 func (s *SQL) about(e Expr, tenant string) string {
 	m, ok := e.(memberAt)
@@ -133,6 +138,8 @@ func (w *writer) expr(e Expr, rows []string) {
 	case related:
 		// Without the fence PostgreSQL may hash the whole related table, although a page needs a few probes.
 		w.related(e, rows, " OFFSET 0")
+	case beneath:
+		w.beneath(e, rows[len(rows)-1])
 	case raw:
 		w.write(string(e))
 	case outer:

@@ -17,6 +17,7 @@ type Access struct {
 	CanUpdate       bool
 	UpdatableFields []string
 	CanDelete       bool
+	CanAddTo        []string
 	Moves           []*Move
 	MaskedFields    []string
 }
@@ -32,7 +33,7 @@ func (r *Repo) Access(ctx context.Context, t *authz.Type, ids []string) (map[str
 	updates, deletes, moves := r.view.Rules(t, authz.Update), r.view.Rules(t, authz.Delete), r.view.Rules(t, authz.Move)
 	conditions := r.conditions(t, slices.Concat(updates, deletes, moves))
 	for _, f := range t.Fields {
-		conditions = append(conditions, r.view.Unmasked(f))
+		conditions = append(conditions, r.view.Unmasked(f), r.view.MayAdd(f))
 	}
 	verdicts, err := r.Check(ctx, t, ids, conditions)
 	if err != nil {
@@ -45,6 +46,9 @@ func (r *Repo) Access(ctx context.Context, t *authz.Type, ids []string) (map[str
 		for _, f := range t.Fields {
 			if sets(held, authz.Update, f) {
 				a.CanUpdate, a.UpdatableFields = true, append(a.UpdatableFields, f.Name)
+			}
+			if v[r.view.MayAdd(f)] {
+				a.CanAddTo = append(a.CanAddTo, f.Name)
 			}
 			if !v[r.view.Unmasked(f)] {
 				a.MaskedFields = append(a.MaskedFields, f.Name)

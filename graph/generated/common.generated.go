@@ -69,6 +69,29 @@ func (ec *executionContext) fieldContext_Access_canDelete(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Access", field, false, false, "Boolean")
 }
 
+func (ec *executionContext) _Access_canAddTo(ctx context.Context, field graphql.CollectedField, obj *store.Access) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Access_canAddTo(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CanAddTo, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Access_canAddTo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Access", field, false, false, "String")
+}
+
 func (ec *executionContext) _Access_moves(ctx context.Context, field graphql.CollectedField, obj *store.Access) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -227,6 +250,11 @@ func (ec *executionContext) _Access(ctx context.Context, sel ast.SelectionSet, o
 			}
 		case "canDelete":
 			out.Values[i] = ec._Access_canDelete(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "canAddTo":
+			out.Values[i] = ec._Access_canAddTo(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}

@@ -266,6 +266,8 @@ type Access {
   updatableFields: [String!]!
   "Whether the viewer may delete the row, and nothing stands in the way."
   canDelete: Boolean!
+  "The row's lists in which the viewer may create a row, such as ` + "`" + `interviews` + "`" + `. The create can still fail on its input, or as a duplicate."
+  canAddTo: [String!]!
   "The moves that are open to the viewer."
   moves: [Move!]!
   "The fields that are hidden from the viewer, as opposed to empty."
@@ -4341,6 +4343,8 @@ func (ec *executionContext) childFields_Access(ctx context.Context, field graphq
 		return ec.fieldContext_Access_updatableFields(ctx, field)
 	case "canDelete":
 		return ec.fieldContext_Access_canDelete(ctx, field)
+	case "canAddTo":
+		return ec.fieldContext_Access_canAddTo(ctx, field)
 	case "moves":
 		return ec.fieldContext_Access_moves(ctx, field)
 	case "maskedFields":

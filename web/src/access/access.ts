@@ -7,6 +7,7 @@ graphql(`
     canUpdate
     updatableFields
     canDelete
+    canAddTo
     maskedFields
     moves {
       to
@@ -22,6 +23,11 @@ export interface Row {
 
 export function mayUpdate<R extends Row>(row: R, field: keyof R & string) {
   return row.access.updatableFields.includes(field);
+}
+
+/** Whether the viewer may create a row in one of this row's lists. */
+export function mayAddTo(row: Row, list: "jobs" | "invitations" | "interviews" | "offers") {
+  return row.access.canAddTo.includes(list);
 }
 
 /** A button's label for each state that a type can reach, in the order that the buttons take. */

@@ -1,5 +1,5 @@
 import { Divider, Group, Rating, Select, Stack, Text } from "@mantine/core";
-import { mayUpdate } from "~/access/access";
+import { mayAddTo, mayUpdate } from "~/access/access";
 import { Masked } from "~/access/Masked";
 import { useWrite } from "~/api/useWrite";
 import { graphql } from "~/gql";
@@ -48,13 +48,13 @@ const UpdateApplication = graphql(`
 `);
 
 export function ApplicationDetails({ application }: { application: ApplicationDetailsFragment }) {
-  const { id, stage, access, candidate, employer, interviews, offers } = application;
+  const { id, stage, candidate, employer, interviews, offers } = application;
   const update = useWrite(UpdateApplication);
   const save = (input: UpdateApplicationInput) => void update({ id, input }).catch(showError);
-  // Whoever may update an application may add to it, for as long as it is open.
-  const mayAdd = access.canUpdate && !["HIRED", "REJECTED", "WITHDRAWN"].includes(stage);
+  // A second live offer would be refused as a duplicate.
   const mayOffer =
-    mayAdd && stage === "OFFER" && offers.nodes.every(({ status }) => status === "DECLINED" || status === "WITHDRAWN");
+    mayAddTo(application, "offers") &&
+    offers.nodes.every(({ status }) => status === "DECLINED" || status === "WITHDRAWN");
   return (
     <Stack gap="lg">
       {candidate && <CandidateHeading candidate={candidate} />}
@@ -123,7 +123,7 @@ export function ApplicationDetails({ application }: { application: ApplicationDe
       <Section
         title="Interviews"
         action={
-          mayAdd &&
+          mayAddTo(application, "interviews") &&
           employer && (
             <DialogButton label="Schedule an interview">
               {(close) => (

@@ -1,7 +1,7 @@
 import { useQuery } from "@apollo/client/react";
 import { Alert, Anchor } from "@mantine/core";
 import { Link } from "react-router";
-import { mayUpdate } from "~/access/access";
+import { mayAddTo, mayUpdate } from "~/access/access";
 import { useWrite } from "~/api/useWrite";
 import { graphql } from "~/gql";
 import { useEmployer } from "~/shell/Workspace";
@@ -9,7 +9,6 @@ import { ConfirmButton, DialogButton } from "~/ui/DialogButton";
 import { counted, joined } from "~/ui/format";
 import { Page } from "~/ui/Page";
 import { Paged } from "~/ui/Paged";
-import { nodesOf } from "~/ui/paging";
 import { RowCard } from "~/ui/RowCard";
 import { payOf, termsOf } from "./job";
 import { JobForm } from "./JobForm";
@@ -46,16 +45,12 @@ export function PostingsPage() {
   const employer = useEmployer();
   const query = useQuery(Postings, { variables: { employerId: employer.id } });
   const remove = useWrite(DeleteJob);
-  // `access` is about rows that exist. Whoever can act on none of the jobs that could move is not offered a new one.
-  const movable = nodesOf(query).filter((job) => job.status !== "PENDING_REVIEW" && job.status !== "CLOSED");
-  const mayPost =
-    query.data && (movable.length === 0 || movable.some(({ access }) => access.canUpdate || access.moves.length > 0));
   return (
     <Page
       title="Jobs"
       description="A job reaches the board once the platform has reviewed it."
       actions={
-        mayPost && (
+        mayAddTo(employer, "jobs") && (
           <DialogButton label="New job" variant="filled" size="sm">
             {(close) => <JobForm employerId={employer.id} onDone={close} />}
           </DialogButton>

@@ -1,5 +1,5 @@
 import { useQuery } from "@apollo/client/react";
-import { mayUpdate } from "~/access/access";
+import { mayAddTo } from "~/access/access";
 import { useEmployer } from "~/shell/Workspace";
 import { Page } from "~/ui/Page";
 import { Paged } from "~/ui/Paged";
@@ -18,7 +18,7 @@ export function TeamPage() {
       <Paged query={query} empty="No members.">
         {(member) => <MemberCard member={member} />}
       </Paged>
-      {mayUpdate(employer, "name") && <Invitations employerId={employer.id} />}
+      {mayAddTo(employer, "invitations") && <Invitations employerId={employer.id} />}
     </Page>
   );
 }
