@@ -17,20 +17,25 @@ type shortcut struct {
 	with    string
 }
 
+var (
+	scalarField = regexp.MustCompile(`return graphql\.ResolveField\(\s+ctx,\s+ec\.OperationContext,\s+field,` +
+		`\s+func\([^\n]+\n[^\n]+\s+},\s+func\(ctx context\.Context\) \(any, error\) {\s+return (obj\.\w+), nil\s+},\s+nil,` +
+		`\s+func\(ctx context\.Context, selections ast\.SelectionSet, v \*?(?:string|int|bool|time\.Time|store\.Date|store\.Decimal|ats\.\w+)\) graphql\.Marshaler {` +
+		`\s+return (ec\.marshal[^(]+)\(ctx, selections, v\)\s+},\s+\w+,\s+\w+,\s+\)`)
+	concurrentList = regexp.MustCompile(`graphql\.MarshalSliceConcurrently\(ctx, len\(v\), 0, false,`)
+	objectStart    = regexp.MustCompile(`graphql\.NewDeferredGroup\(ctx\)`)
+	objectEnd      = regexp.MustCompile(`(ec\.ProcessDeferredGroup\(deferred\))\s+}\s+return out`)
+)
+
 var shortcuts = []shortcut{
 	// A scalar that a struct holds can neither fail nor block, so it needs no field context and no recovery.
 	// It still goes through gqlgen's marshaller and null check. Field middleware does not see it.
-	{"a struct's scalar field", regexp.MustCompile(`return graphql\.ResolveField\(\s+ctx,\s+ec\.OperationContext,\s+field,` +
-		`\s+func\([^\n]+\n[^\n]+\s+},\s+func\(ctx context\.Context\) \(any, error\) {\s+return (obj\.\w+), nil\s+},\s+nil,` +
-		`\s+func\(ctx context\.Context, selections ast\.SelectionSet, v \*?(?:string|int|bool|time\.Time|store\.Date|store\.Decimal|ats\.\w+)\) graphql\.Marshaler {` +
-		`\s+return (ec\.marshal[^(]+)\(ctx, selections, v\)\s+},\s+\w+,\s+\w+,\s+\)`),
-		"return $2(ctx, field.Selections, $1)"},
+	{"a struct's scalar field", scalarField, "return $2(ctx, field.Selections, $1)"},
 	// Looking ahead has loaded what a list's rows need, so a goroutine for each row would only grow a stack.
-	{"a list", regexp.MustCompile(`graphql\.MarshalSliceConcurrently\(ctx, len\(v\), 0, false,`), "marshalInOrder(ctx, len(v),"},
+	{"a list", concurrentList, "marshalInOrder(ctx, len(v),"},
 	// An object with nothing deferred needs none of the bookkeeping for @defer.
-	{"an object's start", regexp.MustCompile(`graphql\.NewDeferredGroup\(ctx\)`), "deferredGroup(ctx, fields)"},
-	{"an object's end", regexp.MustCompile(`(ec\.ProcessDeferredGroup\(deferred\))\s+}\s+return out`),
-		"$1\nreturn out\n}\n\nreturn &object{fields, out.Values}"},
+	{"an object's start", objectStart, "deferredGroup(ctx, fields)"},
+	{"an object's end", objectEnd, "$1\nreturn out\n}\n\nreturn &object{fields, out.Values}"},
 }
 
 // streamline applies the shortcuts, and fails if a new gqlgen no longer writes what they look for.

@@ -117,9 +117,10 @@ func TestGuestsReadFromAReplicaAndFallBackToThePrimary(t *testing.T) {
 	})
 
 	// The very next query falls back, without waiting for a check to notice.
+	fallbacks := strings.Count(tolerant.Output(), toPrimary)
 	Must(t, standby.Stop())
 	guest.WantCount(t, "jobs", publicJobs-1)
-	tolerant.WaitOutput(toPrimary)
+	Eventually(t, "the fallback to be logged", func() bool { return strings.Count(tolerant.Output(), toPrimary) > fallbacks })
 	Must(t, standby.Restart(t.Context()))
 	Eventually(t, "the replica to be used again", func() bool { return strings.Count(tolerant.Output(), toReplica) == 2 })
 

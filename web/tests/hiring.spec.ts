@@ -43,7 +43,9 @@ test("a guest applies, a recruiter converts and moves the card, and a second bro
   await recruiter.keyboard.press("Enter");
   await expect(recruiter.getByRole("dialog")).toContainText("wren@mail.example");
   await press(recruiter, "Schedule an interview");
+  await expect(recruiter.getByLabel("Starts")).toBeFocused();
   await recruiter.keyboard.press("Escape");
+  await expect(recruiter.getByLabel("Starts")).toBeHidden();
   await press(recruiter, "Schedule an interview");
   await recruiter
     .getByLabel("Starts")
