@@ -41,7 +41,6 @@ func (f appFlags) serve(ctx context.Context, l *listener, config app.Config, rea
 	if err := app.Check(ctx, config); err != nil {
 		return err
 	}
-	spaceOutCollections()
 	a, err := app.New(ctx, config)
 	if err != nil {
 		return err

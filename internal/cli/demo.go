@@ -25,6 +25,7 @@ type demoCommand struct {
 }
 
 func (cmd *demoCommand) Run(ctx context.Context, c *console) (err error) {
+	spaceOutCollections()
 	log := c.logger(forPeople)
 	if cmd.DataDir == "" {
 		if cmd.DataDir, err = defaultDataDir(); err != nil {

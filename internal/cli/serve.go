@@ -14,6 +14,7 @@ type serveCommand struct {
 }
 
 func (cmd *serveCommand) Run(ctx context.Context, c *console) error {
+	spaceOutCollections()
 	log := c.logger(forMachines)
 	l, err := cmd.Listen.start(ctx, log)
 	if err != nil {
