@@ -98,7 +98,7 @@ func (d *ddl) systemWrites(table, readable string) {
 
 func (d *ddl) table(t *Type) {
 	d.add("ALTER TABLE %s ENABLE ROW LEVEL SECURITY", t.Table)
-	d.policy(t.Table, "SELECT", condition(d.readPolicy(t, t.readable()), t.Table))
+	d.policy(t.Table, "SELECT", likely(condition(d.readPolicy(t, t.readable()), t.Table)))
 	privileges := []string{"SELECT"}
 
 	if rules := t.RulesFor(Create); len(rules) > 0 {

@@ -28,6 +28,10 @@ func (d *ddl) readPolicy(t *Type, e Expr) Expr {
 	return e
 }
 
+// likely tells the planner that nearly every row passes, as is so once the gateway's own predicate has had its say.
+// Left to guess, it expects a fraction of a tenant's rows, and sorts them all where it should follow an index.
+func likely(condition string) string { return "CASE WHEN " + condition + " THEN 1 END IS NOT NULL" }
+
 // readableMaster answers each of the master's read rules without a lookup for each row, and falls back on ask
 // for any rule that needs one. A rule on the master's stamp goes by the detail's copy, which a composite
 // foreign key keeps the same; the gateway asks the master all the same.

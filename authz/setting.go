@@ -68,7 +68,6 @@ func (s setting) about(e Expr, tenant string) string {
 		}
 		return tenant + " = ANY((SELECT string_to_array(rtrim(" + strings.Join(lists, " || ") + ", ','), ',')::uuid[])::uuid[])"
 	case confined:
-		// Written with IS NULL, the planner would expect almost no row to pass, and stop reading indexes in order.
 		unconfined := "true"
 		if !e.tenant.field.Required {
 			unconfined = "(SELECT " + part(partAttributes+int(viewerConfinement)) + " = '')"

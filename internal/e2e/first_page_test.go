@@ -13,7 +13,7 @@ import (
 // A plan that scans or sorts a large table reads thousands of rows here. One that follows an index reads a few for each it shows.
 func TestNoPageReadsMuchMoreThanItShows(t *testing.T) {
 	t.Parallel()
-	const applications, budget = 50_000, 1200
+	const applications, budget = 50_000, 800
 	db := apitest.Migrated.Clone(t)
 	if err := seed.Load(t.Context(), db.OwnerURL, seed.Options{Applications: applications}); err != nil {
 		t.Fatal(err)
