@@ -64,12 +64,13 @@ func (r *rig) openDataset(ctx context.Context, applications int) (*dataset, erro
 	if err := d.seedOnce(ctx, applications); err != nil {
 		return nil, err
 	}
-	// Reminders that fell due would be sent in the middle of a round.
+	// Reminders that fell due would be sent in the middle of a round. The vacuum undoes what an earlier run's moves did
+	// to index-only scans, which the peer's copy is spared; by default it would pass over so few dead rows.
 	err = execAll(ctx, d.owner, "TRUNCATE sessions", `
 		INSERT INTO reminders (subject_id, lapses_at)
 		SELECT id, 'infinity' FROM (SELECT id FROM interviews WHERE status = 'SCHEDULED' UNION ALL SELECT id FROM candidate_credentials) due
 		WHERE NOT EXISTS (SELECT FROM reminders WHERE lapses_at = 'infinity')
-		ON CONFLICT DO NOTHING`, "VACUUM applications, stage_changes")
+		ON CONFLICT DO NOTHING`, "VACUUM (INDEX_CLEANUP ON) applications, stage_changes")
 	if err != nil {
 		return nil, err
 	}
