@@ -58,7 +58,7 @@ func (p *Policy) DDL(role string, systemOnly []string) []string {
 type ddl struct {
 	role       string
 	statements []string
-	// lists numbers the functions of amongOwn.
+	// lists numbers the functions of ownReferences.
 	lists int
 }
 

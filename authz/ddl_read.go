@@ -19,10 +19,10 @@ func (d *ddl) readPolicy(t *Type, e Expr) Expr {
 		return join(e.any, terms)
 	case related:
 		if e.via == t.Parent && e.where == Always {
-			return d.readableMaster(t, e)
+			return or(byStamp(t), e)
 		}
-		if e.via.Kind == Referrers && ownRows(e.where) {
-			return d.amongOwn(t.Field("id"), e.via.Inverse, e.where)
+		if c, ok := e.where.(comparison); ok && e.via.Kind == Referrers && ownRows(c) {
+			return d.ownReferences(t, e)
 		}
 	}
 	return e
@@ -32,44 +32,33 @@ func (d *ddl) readPolicy(t *Type, e Expr) Expr {
 // Left to guess, it expects a fraction of a tenant's rows, and sorts them all where it should follow an index.
 func likely(condition string) string { return "CASE WHEN " + condition + " THEN 1 END IS NOT NULL" }
 
-// readableMaster answers each of the master's read rules without a lookup for each row, and falls back on ask
-// for any rule that needs one. A rule on the master's stamp goes by the detail's copy, which a composite
-// foreign key keeps the same; the gateway asks the master all the same.
-func (d *ddl) readableMaster(t *Type, ask Expr) Expr {
+// byStamp answers for the master where its rule asks only about its stamp. The detail's copy is the same,
+// by a composite foreign key that the runtime role cannot lift. The gateway asks the master all the same.
+func byStamp(t *Type) Expr {
 	master := t.Parent.Target
-	if master.Parent != nil || t.Tenant == nil || t.Tenant != t.Parent && t.Tenant.CopiedFrom != t.Parent {
-		return ask
-	}
 	var terms []Expr
 	for _, r := range master.RulesFor(Read) {
-		switch held, ok := r.Rows.(heldAt); {
-		case r.Rows == Always:
-			terms = append(terms, r.Who)
-		case ok && held.tenant.field == master.Tenant:
+		held, ok := r.Rows.(heldAt)
+		if ok && master.Parent == nil && t.Tenant != nil && held.tenant.field == master.Tenant &&
+			(t.Tenant == t.Parent || t.Tenant.CopiedFrom == t.Parent) {
 			terms = append(terms, heldAt{column{field: t.Tenant}, held.roles})
-		case ownRows(r.Rows):
-			terms = append(terms, d.amongOwn(t.Parent, master.Field("id"), r.Rows))
-		default:
-			terms = append(terms, ask)
 		}
 	}
 	return or(terms...)
 }
 
-// ownRows reports whether e only compares a column with an id of the viewer's.
-func ownRows(e Expr) bool {
-	c, _ := e.(comparison)
+func ownRows(c comparison) bool {
 	left, isColumn := c.left.(column)
 	_, ofViewer := c.right.(attribute)
 	return isColumn && left.up == 0 && ofViewer
 }
 
-// amongOwn asks whether key is among the values that source has in the viewer's own readable rows.
-// A function makes the list once, when it is first needed, and it is as long as one person's rows.
-func (d *ddl) amongOwn(key, source *Field, own Expr) Expr {
+// ownReferences turns "one of my own rows refers to it" into a list that a function makes once, when first needed.
+// The list is as long as one person's rows.
+func (d *ddl) ownReferences(t *Type, r related) Expr {
 	d.lists++
-	name := fmt.Sprintf("%s.own_%s_%d", FunctionSchema, source.Owner.Table, d.lists)
-	d.function(name+"() RETURNS uuid[]", fmt.Sprintf("ARRAY(SELECT %s FROM %s r WHERE %s)", source.In("r"), source.Owner.Table, condition(own, "r")))
-	known := part(partAttributes+int(own.(comparison).right.(attribute))) + " <> ''"
-	return raw(key.In(key.Owner.Table) + " = ANY((SELECT " + name + "() WHERE " + known + ")::uuid[])")
+	name := fmt.Sprintf("%s.%s_of_own_%s_%d", FunctionSchema, t.Table, r.via.Target.Table, d.lists)
+	d.function(name+"() RETURNS uuid[]", fmt.Sprintf("ARRAY(SELECT %s FROM %s r WHERE %s)", r.via.Inverse.In("r"), r.via.Target.Table, condition(r.where, "r")))
+	known := part(partAttributes+int(r.where.(comparison).right.(attribute))) + " <> ''"
+	return raw(t.Table + ".id = ANY((SELECT " + name + "() WHERE " + known + ")::uuid[])")
 }
