@@ -56,13 +56,15 @@ func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
 		return nil, err
 	}
 	prepared, err := simplelru.NewLRU(c.statements, func(_ string, s pqStmt) { _ = s.Close() })
-	return &conn{base.(pqConn), prepared}, err
+	return &conn{pqConn: base.(pqConn), prepared: prepared}, err
 }
 
 type pqConn interface {
 	driver.Conn
+	driver.ConnBeginTx
 	driver.ConnPrepareContext
 	driver.ExecerContext
+	driver.QueryerContext
 	driver.NamedValueChecker
 	driver.Pinger
 	driver.SessionResetter
@@ -78,13 +80,14 @@ type pqStmt interface {
 type conn struct {
 	pqConn
 	prepared *simplelru.LRU[string, pqStmt]
+	late     lateRollback
 }
 
 func (c *conn) statement(ctx context.Context, query string) (pqStmt, error) {
 	if s, ok := c.prepared.Get(query); ok {
 		return s, nil
 	}
-	s, err := c.PrepareContext(ctx, query)
+	s, err := c.pqConn.PrepareContext(ctx, query)
 	if err != nil {
 		return nil, err
 	}
@@ -92,8 +95,16 @@ func (c *conn) statement(ctx context.Context, query string) (pqStmt, error) {
 	return s.(pqStmt), nil
 }
 
+// QueryContext leaves a query that opens its own transaction unprepared, since it is several statements.
 func (c *conn) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
-	s, err := c.statement(ctx, query)
+	text, err := c.ready(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	if begins(query) {
+		return c.pqConn.QueryContext(ctx, text, args)
+	}
+	s, err := c.statement(ctx, text)
 	if err != nil {
 		return nil, err
 	}
@@ -102,12 +113,47 @@ func (c *conn) QueryContext(ctx context.Context, query string, args []driver.Nam
 
 // ExecContext leaves a command without arguments unprepared: it may be several, such as BEGIN and its settings.
 func (c *conn) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
-	if len(args) == 0 {
-		return c.pqConn.ExecContext(ctx, query, args)
+	text, err := c.ready(ctx, query)
+	if err != nil {
+		return nil, err
 	}
-	s, err := c.statement(ctx, query)
+	if len(args) == 0 {
+		return c.pqConn.ExecContext(ctx, text, args)
+	}
+	s, err := c.statement(ctx, text)
 	if err != nil {
 		return nil, err
 	}
 	return s.ExecContext(ctx, args)
+}
+
+func (c *conn) Ping(ctx context.Context) error {
+	if _, err := c.ready(ctx, ""); err != nil {
+		return err
+	}
+	return c.pqConn.Ping(ctx)
+}
+
+func (c *conn) ResetSession(ctx context.Context) error {
+	c.wake()
+	return c.pqConn.ResetSession(ctx)
+}
+
+func (c *conn) Close() error {
+	c.wake()
+	return c.pqConn.Close()
+}
+
+func (c *conn) PrepareContext(ctx context.Context, query string) (driver.Stmt, error) {
+	if _, err := c.ready(ctx, ""); err != nil {
+		return nil, err
+	}
+	return c.pqConn.PrepareContext(ctx, query)
+}
+
+func (c *conn) BeginTx(ctx context.Context, opts driver.TxOptions) (driver.Tx, error) {
+	if _, err := c.ready(ctx, ""); err != nil {
+		return nil, err
+	}
+	return c.pqConn.BeginTx(ctx, opts)
 }

@@ -12,6 +12,7 @@ import (
 	"reflect"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/jmoiron/sqlx"
 
 	"hiregate/authz"
@@ -53,14 +54,20 @@ type Config struct {
 	Log *slog.Logger
 }
 
+const settingsKept = 20_000
+
 // DB is a pool of the runtime role's connections.
 type DB struct {
 	config  Config
 	pool    *sqlx.DB
 	replica *Replica
+	// pooler is set when connections can keep no state, and limits are then the settings that travel with BEGIN.
+	pooler  bool
 	limits  string
 	tables  map[*authz.Type]*table
 	structs map[reflect.Type]*table
+	// lastSettings holds the database's view of recent viewers, by Identity.key. It is a guess, never a source of rights.
+	lastSettings *lru.Cache[string, string]
 
 	listenURL string
 	hub       *hub
@@ -80,12 +87,12 @@ func Open(ctx context.Context, opts Options, config Config) (*DB, error) {
 	}
 	config.Hooks = config.Hooks.withNotices()
 	db := &DB{config: config, listenURL: cmp.Or(opts.ListenURL, opts.URL), hub: newHub()}
+	db.lastSettings, _ = lru.New[string, string](settingsKept) // Only a size below 1 fails.
 	if err := db.bind(); err != nil {
 		return nil, err
 	}
-	// A pooler hands out another connection for each transaction, so there the settings travel with BEGIN.
 	if opts.StatementCache == 0 {
-		db.limits = opts.settings("LOCAL")
+		db.pooler, db.limits = true, opts.settings("LOCAL")
 	}
 
 	var err error
@@ -94,7 +101,7 @@ func Open(ctx context.Context, opts Options, config Config) (*DB, error) {
 	}
 	if err := db.Ping(ctx); err != nil {
 		_ = db.Close()
-		return nil, fmt.Errorf("cannot reach PostgreSQL at --database-url: %w", err)
+		return nil, fmt.Errorf("cannot reach PostgreSQL at --database-url: %w", blamePooler(err))
 	}
 	if opts.ReplicaURL != "" {
 		if err := db.openReplica(ctx, opts); err != nil {
@@ -106,7 +113,7 @@ func Open(ctx context.Context, opts Options, config Config) (*DB, error) {
 }
 
 func openPool(url string, opts Options) (*sqlx.DB, error) {
-	connector, err := newConnector(url, opts.StatementCache, opts.settings("SESSION"))
+	connector, err := newConnector(url, opts.StatementCache, opts.settings("SESSION")+prepareViewer)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"database/sql/driver"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"regexp"
@@ -21,7 +22,16 @@ import (
 // stalePlan is what a prepared statement fails with once a migration has changed its result's type.
 var stalePlan = pqerror.FeatureNotSupported
 
+// blamePooler says what it means when a connection has other prepared statements than it was given.
+func blamePooler(err error) error {
+	if pq.As(err, pqerror.InvalidSQLStatementName, pqerror.DuplicatePstatement) != nil {
+		return fmt.Errorf("%w; behind PgBouncer in transaction mode, set --statement-cache 0", err)
+	}
+	return err
+}
+
 func unavailable(cause error) error {
+	cause = blamePooler(cause)
 	return &fault.Error{Code: fault.Unavailable, Message: "the database is unavailable; try again shortly", Cause: cause}
 }
 
@@ -61,7 +71,7 @@ func (db *DB) classify(ctx context.Context, err error) error {
 		known = db.duplicate(e)
 	case pqerror.ForeignKeyViolation:
 		known = fault.Conflicting(fault.InUse, "the row is referred to by another, or refers to one that is gone")
-	case pqerror.TooManyConnections, pqerror.ReadOnlySQLTransaction, stalePlan:
+	case pqerror.TooManyConnections, pqerror.ReadOnlySQLTransaction, stalePlan, pqerror.InvalidSQLStatementName, pqerror.DuplicatePstatement:
 		return unavailable(err)
 	default:
 		return withoutValues(err)

@@ -24,7 +24,11 @@ type Projection map[*authz.Field]bool
 
 // As returns v's repository.
 func (tx *Tx) As(v *authz.Viewer) *Repo {
-	return &Repo{tx: tx, view: tx.db.config.Policy.View(v), setting: v.Setting()}
+	setting := v.Setting()
+	if v.UserID != "" {
+		tx.db.lastSettings.Add(Identity{v.Session, v.UserID}.key(), setting)
+	}
+	return &Repo{tx: tx, view: tx.db.config.Policy.View(v), setting: setting}
 }
 
 // System returns the repository of the server's follow-up work, in the same transaction and for the same actor.

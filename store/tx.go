@@ -22,8 +22,8 @@ var errEnded = errors.New("the transaction has ended")
 // Tx is one transaction. It takes a connection at its first statement, and must be ended with Commit or Rollback.
 // It is safe for concurrent use: statements take turns, since lib/pq corrupts a connection that two use at once.
 type Tx struct {
-	db    *DB
-	begin string
+	db       *DB
+	readOnly bool
 
 	mu   sync.Mutex
 	conn *sqlx.Conn
@@ -41,12 +41,10 @@ type Tx struct {
 }
 
 // Read starts a read-only transaction, which sees one snapshot throughout.
-func (db *DB) Read() *Tx {
-	return &Tx{db: db, begin: "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; "}
-}
+func (db *DB) Read() *Tx { return &Tx{db: db, readOnly: true} }
 
 // Write starts a transaction that can write.
-func (db *DB) Write() *Tx { return &Tx{db: db, begin: "BEGIN ISOLATION LEVEL READ COMMITTED; "} }
+func (db *DB) Write() *Tx { return &Tx{db: db} }
 
 // Do runs work as v, and commits if it returns no error.
 func (tx *Tx) Do(ctx context.Context, v *authz.Viewer, work func(*Repo) error) error {
@@ -81,7 +79,10 @@ func (tx *Tx) end(ctx context.Context, command string) error {
 		return nil
 	}
 	var err error
-	if !tx.tainted || command == "COMMIT" {
+	if tx.readOnly && !tx.tainted && rollBackLater(tx.conn) {
+		command = ""
+	}
+	if command == "COMMIT" || command != "" && !tx.tainted {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), endTimeout)
 		defer cancel()
 		_, err = tx.conn.ExecContext(ctx, command)
@@ -120,16 +121,23 @@ func (tx *Tx) now() time.Time {
 
 // run gives use the connection, with the database's viewer set as given.
 func (tx *Tx) run(ctx context.Context, setting, sql string, use func(context.Context, *sqlx.Conn) error) error {
+	return tx.statement(ctx, sql, func(ctx context.Context) error {
+		if err := tx.actAs(ctx, setting); err != nil {
+			return err
+		}
+		return use(ctx, tx.conn)
+	})
+}
+
+// statement gives send its turn, within the middleware.
+func (tx *Tx) statement(ctx context.Context, sql string, send func(context.Context) error) error {
 	tx.mu.Lock()
 	defer tx.mu.Unlock()
 	if tx.failed != nil {
 		return tx.failed
 	}
 	err := through(ctx, tx.db.config.Middleware, Call{Operation: Statement, SQL: sql}, func(ctx context.Context) error {
-		err := tx.actAs(ctx, setting)
-		if err == nil {
-			err = use(ctx, tx.conn)
-		}
+		err := send(ctx)
 		tx.tainted = tx.tainted || ctx.Err() != nil || pq.As(err, stalePlan) != nil
 		if tx.onReplica && replayConflict(err) {
 			err = unavailable(err)
@@ -142,20 +150,33 @@ func (tx *Tx) run(ctx context.Context, setting, sql string, use func(context.Con
 
 // actAs sends the viewer as a statement of its own. Set within a data statement, it would hold or not by the plan.
 func (tx *Tx) actAs(ctx context.Context, setting string) error {
-	if tx.conn != nil && tx.setting == setting {
+	if tx.conn == nil {
+		return tx.begin(ctx, setting, func(conn *sqlx.Conn, opening string) error {
+			_, err := conn.ExecContext(ctx, opening)
+			return err
+		})
+	}
+	if tx.setting == setting {
 		return nil
 	}
 	tx.setting = setting
-	set := "SET LOCAL " + authz.SettingName + " = " + pq.QuoteLiteral(setting)
-	if tx.conn != nil {
-		_, err := tx.conn.ExecContext(ctx, set)
-		return err
+	_, err := tx.conn.ExecContext(ctx, setViewer(setting))
+	return err
+}
+
+func setViewer(setting string) string {
+	return "SET LOCAL " + authz.SettingName + " = " + pq.QuoteLiteral(setting)
+}
+
+// begin takes a connection, on which send must run the commands that open the transaction.
+func (tx *Tx) begin(ctx context.Context, setting string, send func(conn *sqlx.Conn, opening string) error) (err error) {
+	mode := "READ COMMITTED; "
+	if tx.readOnly {
+		mode = "REPEATABLE READ READ ONLY; "
 	}
-	var err error
-	tx.conn, err = tx.connect(ctx, func(conn *sqlx.Conn) error {
-		_, err := conn.ExecContext(ctx, tx.begin+tx.db.limits+set)
-		return err
-	})
+	opening := "BEGIN ISOLATION LEVEL " + mode + tx.db.limits + setViewer(setting)
+	tx.setting = setting
+	tx.conn, err = tx.connect(ctx, func(conn *sqlx.Conn) error { return send(conn, opening) })
 	return err
 }
 

@@ -74,18 +74,22 @@ func (s *Scope) InterceptOperation(ctx context.Context, next graphql.OperationHa
 
 // InterceptResponse runs a query in its transaction.
 func (s *Scope) InterceptResponse(ctx context.Context, next graphql.ResponseHandler) *graphql.Response {
-	switch graphql.GetOperationContext(ctx).Operation.Operation {
-	case ast.Mutation:
-		return next(context.WithValue(ctx, mutationKey{}, new(bool)))
-	case ast.Subscription:
+	kind := graphql.GetOperationContext(ctx).Operation.Operation
+	if kind == ast.Subscription {
 		return next(ctx)
-	default:
-		// A guest has no write of their own to read back, and no role that may just have been taken away.
-		if authz.ViewerFrom(ctx).IsGuest() {
-			return s.read(ctx, s.db.ReadStale(), next)
-		}
-		return s.read(ctx, s.db.Read(), next)
 	}
+	// The transaction that loaded the viewer ends before another starts, or a full pool would deadlock.
+	tx, _ := s.db.Shared(ctx)
+	switch {
+	case kind == ast.Mutation:
+		tx.Rollback(ctx)
+		return next(context.WithValue(ctx, mutationKey{}, new(bool)))
+	case authz.ViewerFrom(ctx).IsGuest():
+		// A guest has no write of their own to read back, and no role that may just have been taken away.
+		tx.Rollback(ctx)
+		tx = s.db.ReadStale()
+	}
+	return s.read(ctx, tx, next)
 }
 
 func (s *Scope) read(ctx context.Context, tx *store.Tx, next graphql.ResponseHandler) *graphql.Response {

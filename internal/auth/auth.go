@@ -56,23 +56,25 @@ func New(db *store.DB, opts Options) (*Service, error) {
 // Authenticate reads the viewer afresh. No token makes a guest, and a bad one is an error, never a guest.
 // An employer's id, if given, confines the viewer, and must be one that they can read.
 func (s *Service) Authenticate(ctx context.Context, token, employerID, traceID string) (*authz.Viewer, error) {
+	tx, done := s.db.Shared(ctx)
+	defer done()
 	v := &authz.Viewer{}
 	if token != "" {
 		who, err := s.identify(ctx, token, traceID)
 		if err != nil {
 			return nil, err
 		}
-		if v, err = s.db.LoadViewer(ctx, who); err != nil {
+		if v, err = tx.LoadViewer(ctx, who); err != nil {
 			return nil, err
 		}
 	}
 	if v.TraceID = traceID; employerID == "" {
 		return v, nil
 	}
-	return s.confine(ctx, v, employerID)
+	return confine(ctx, tx, v, employerID)
 }
 
-func (s *Service) confine(ctx context.Context, v *authz.Viewer, employerID string) (*authz.Viewer, error) {
+func confine(ctx context.Context, tx *store.Tx, v *authz.Viewer, employerID string) (*authz.Viewer, error) {
 	id, err := store.ParseID("X-Employer-Id", employerID)
 	if err != nil {
 		return nil, err
@@ -80,15 +82,12 @@ func (s *Service) confine(ctx context.Context, v *authz.Viewer, employerID strin
 	if slices.ContainsFunc(v.Memberships, func(m authz.Membership) bool { return m.Tenant == id }) {
 		return v.ConfinedTo(id), nil
 	}
-	err = s.db.Read().Do(ctx, v, func(repo *store.Repo) error {
-		employer, err := store.Get[ats.Employer](ctx, repo.Projecting(store.Projection{}), id)
-		if err == nil && employer == nil {
-			return &fault.Error{Code: fault.Forbidden, Field: "X-Employer-Id", Message: "X-Employer-Id names no employer that you can read"}
-		}
-		return err
-	})
+	employer, err := store.Get[ats.Employer](ctx, tx.As(v).Projecting(store.Projection{}), id)
 	if err != nil {
 		return nil, err
+	}
+	if employer == nil {
+		return nil, &fault.Error{Code: fault.Forbidden, Field: "X-Employer-Id", Message: "X-Employer-Id names no employer that you can read"}
 	}
 	return v.ConfinedTo(id), nil
 }

@@ -23,6 +23,8 @@ type Backend struct {
 	Schema graphql.ExecutableSchema
 	// Authenticate is called afresh for each operation and each subscription event. An empty token gives a guest.
 	Authenticate func(ctx context.Context, c Credentials) (*authz.Viewer, error)
+	// Bracket, if set, spans each operation over HTTP, from before Authenticate until it has its reply.
+	Bracket func(context.Context) (_ context.Context, end func())
 	// Extensions intercept operations, responses and fields. A subscription runs as one operation
 	// that opens its source, and then as one for each event: see package stream.
 	Extensions []graphql.HandlerExtension
@@ -43,6 +45,7 @@ type Handler struct {
 	proxies limits.Proxies
 	cors    *cors.Cors
 	sockets *sockets
+	bracket func(context.Context) (context.Context, func())
 
 	observer Observer
 }
@@ -56,7 +59,7 @@ func New(cfg Config, b Backend) (*Handler, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--trusted-proxies: %w", err)
 	}
-	h := &Handler{cfg: cfg, log: b.Log, observer: b.Observer, proxies: proxies, gate: newGate(cfg.Rates, b.Authenticate), sockets: newSockets(cfg)}
+	h := &Handler{cfg: cfg, log: b.Log, observer: b.Observer, bracket: b.Bracket, proxies: proxies, gate: newGate(cfg.Rates, b.Authenticate), sockets: newSockets(cfg)}
 	if h.log == nil {
 		h.log = slog.Default()
 	}

@@ -54,6 +54,11 @@ func (h *Handler) answer(ctx context.Context, c caller, req *request, r *http.Re
 		}
 		observed.finish(result.errors)
 	}()
+	if h.bracket != nil {
+		var end func()
+		ctx, end = h.bracket(ctx)
+		defer end()
+	}
 	ctx, p, err := h.prepare(ctx, c, req, r.Method)
 	if err != nil {
 		return h.refuse(ctx, err)

@@ -17,8 +17,8 @@ import (
 	"hiregate/internal/pgtest"
 )
 
-// startPgBouncer pools the runtime role on two connections, in transaction mode, and returns its URL.
-func startPgBouncer(t *testing.T, db pgtest.Database) string {
+// startPgBouncer pools the runtime role on a few connections, in transaction mode, and returns its URL.
+func startPgBouncer(t *testing.T, db pgtest.Database, connections int) string {
 	t.Helper()
 	program, err := exec.LookPath("pgbouncer")
 	if err != nil {
@@ -49,8 +49,8 @@ unix_socket_dir =
 auth_type = scram-sha-256
 auth_file = users
 pool_mode = transaction
-default_pool_size = 2
-`, direct.Port(), pooled.Port()), 0o644))
+default_pool_size = %d
+`, direct.Port(), pooled.Port(), connections), 0o644))
 	cmd := exec.Command(program, "pgbouncer.ini")
 	if cmd.Dir = dir; os.Geteuid() == 0 {
 		cmd.Args = append(cmd.Args, "--user", "nobody")
@@ -64,7 +64,7 @@ func TestThePersonaTableHoldsThroughPgBouncer(t *testing.T) {
 	t.Parallel()
 	db := pgtest.Empty(t)
 	Seed(t, db)
-	pooled := startPgBouncer(t, db)
+	pooled := startPgBouncer(t, db, 2)
 	server := Start(t, "serve", "--database-url", pooled, "--listen-url", db.RuntimeURL, "--statement-cache", "0", "--request-rate", "off",
 		"--statement-timeout", "1m", "--request-timeout", "1m")
 	s := apitest.Remote(t, db, server.Ready().Addr)
@@ -86,6 +86,16 @@ func TestThePersonaTableHoldsThroughPgBouncer(t *testing.T) {
 	if n := Scalar(t, pooled, "SELECT count(*) FROM applications"); n != "0" {
 		t.Errorf("a pooled connection without a viewer sees %s applications", n)
 	}
+}
+
+func TestAPoolerWithoutItsFlagIsNamed(t *testing.T) {
+	t.Parallel()
+	db := pgtest.Empty(t)
+	Migrate(t, db)
+	first := Start(t, "serve", "--database-url", startPgBouncer(t, db, 1), "--listen-url", "off")
+	first.Ready()
+	// The second is handed the connection on which the first has prepared its statement.
+	first.Again().WantExit(1, "--statement-cache 0")
 }
 
 func TestGuestsReadFromAReplicaAndFallBackToThePrimary(t *testing.T) {
