@@ -14,23 +14,36 @@ const SettingName = "hiregate.viewer"
 const (
 	partRoles = iota + 1
 	partVerifiedRoles
-	// partAttributes is followed by one part for each further attribute, then by each tenant role's tenants.
+	// partAttributes is followed by one part for each further attribute, then by an array for each of tenantLists.
 	partAttributes
 	partTenants = partAttributes + int(viewerConfinement) + 1
 )
 
+// tenantLists are the sets of roles whose tenants the setting has ready. PostgreSQL sets up every function of a
+// policy for each statement, so it pays to spare it the joining of lists.
+var tenantLists = []roleSet{
+	setOf(tenantRoles...), setOf(roleGroups["HIRER"]...), setOf(EmployerAdmin), setOf(EmployerRecruiter), setOf(EmployerViewer),
+}
+
 // Setting returns the viewer as the value of SettingName.
 func (v *Viewer) Setting() string {
 	var verified []Role
-	tenants := make([]string, len(tenantRoles))
 	for _, m := range v.Memberships {
-		tenants[slices.Index(tenantRoles, m.Role)] += m.Tenant + ","
 		if m.Verified && !slices.Contains(verified, m.Role) {
 			verified = append(verified, m.Role)
 		}
 	}
 	parts := []string{roleList(v.Roles()), roleList(verified), v.UserID, v.CandidateID, v.Confinement}
-	return strings.Join(append(parts, tenants...), "|")
+	for _, roles := range tenantLists {
+		var tenants []string
+		for _, m := range v.Memberships {
+			if roles&setOf(m.Role) != 0 {
+				tenants = append(tenants, m.Tenant)
+			}
+		}
+		parts = append(parts, "{"+strings.Join(tenants, ",")+"}")
+	}
+	return strings.Join(parts, "|")
 }
 
 func roleList(roles []Role) string {
@@ -63,10 +76,14 @@ func (s setting) about(e Expr, tenant string) string {
 		return "(SELECT string_to_array(" + list + ", ',') && '{" + roleList(e.roles.list()) + "}')"
 	case heldAt:
 		var lists []string
-		for _, role := range e.roles.list() {
-			lists = append(lists, part(partTenants+slices.Index(tenantRoles, role)))
+		left := e.roles
+		for i, roles := range tenantLists {
+			if roles&^left == 0 {
+				left &^= roles
+				lists = append(lists, "nullif("+part(partTenants+i)+", '')::uuid[]")
+			}
 		}
-		return tenant + " = ANY((SELECT string_to_array(rtrim(" + strings.Join(lists, " || ") + ", ','), ',')::uuid[])::uuid[])"
+		return tenant + " = ANY((SELECT " + strings.Join(lists, " || ") + ")::uuid[])"
 	case confined:
 		unconfined := "true"
 		if !e.tenant.field.Required {
