@@ -23,7 +23,8 @@ autobind:
   - hiregate/graph/model
 
 models:
-  ID: { model: github.com/99designs/gqlgen/graphql.ID }
+  ID: { model: hiregate/graph/model.ID }
+  String: { model: hiregate/graph/model.Text }
   DateTime: { model: hiregate/graph/model.DateTime }
   Date: { model: hiregate/store.Date }
   Decimal: { model: hiregate/store.Decimal }

@@ -2,6 +2,7 @@ package loaders
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"github.com/graph-gophers/dataloader/v7"
@@ -10,7 +11,10 @@ import (
 // batch is a dataloader by id, with a way to run its batch function at once instead of after its window.
 type batch[V any] struct {
 	loader *dataloader.Loader[string, V]
-	cache  *dataloader.InMemoryCache[string, V]
+
+	// primed stands in front of the loader, whose own cache costs a channel and two closures for each hit.
+	mu     sync.Mutex
+	primed map[string]V
 }
 
 // fetcher loads a batch. An id that it leaves out has the zero value.
@@ -25,41 +29,54 @@ func newBatch[V any](window time.Duration, fetch fetcher[V]) *batch[V] {
 		}
 		return results
 	}
-	cache := dataloader.NewCache[string, V]()
-	return &batch[V]{dataloader.NewBatchedLoader(load, dataloader.WithCache[string, V](cache), dataloader.WithWait[string, V](window)), cache}
+	return &batch[V]{loader: dataloader.NewBatchedLoader(load, dataloader.WithWait[string, V](window)), primed: map[string]V{}}
 }
 
-func (b *batch[V]) load(ctx context.Context, id string) (V, error) { return b.loader.Load(ctx, id)() }
+func (b *batch[V]) load(ctx context.Context, id string) (V, error) {
+	if value, ok := b.get(id); ok {
+		return value, nil
+	}
+	return b.loader.Load(ctx, id)()
+}
 
-// prime fetches those of ids that the loader does not have, and returns the values of all, once for each id.
+func (b *batch[V]) get(id string) (V, bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	value, ok := b.primed[id]
+	return value, ok
+}
+
+func (b *batch[V]) set(id string, value V) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.primed[id] = value
+}
+
+// prime fetches those of ids that are not primed yet, and returns the values of all, once for each id.
 func (b *batch[V]) prime(ctx context.Context, ids []string, fetch fetcher[V]) ([]V, error) {
-	var distinct, missing []string
-	seen := make(map[string]bool, len(ids))
+	values := make([]V, 0, len(ids))
+	places := make(map[string]int, len(ids))
+	var missing []string
 	for _, id := range ids {
-		if id == "" || seen[id] {
+		if _, seen := places[id]; seen || id == "" {
 			continue
 		}
-		seen[id], distinct = true, append(distinct, id)
-		if _, ok := b.cache.Get(ctx, id); !ok {
+		value, ok := b.get(id)
+		if !ok {
 			missing = append(missing, id)
 		}
+		places[id], values = len(values), append(values, value)
 	}
-	if len(missing) > 0 {
-		found, err := fetch(ctx, missing)
-		if err != nil {
-			return nil, err
-		}
-		for _, id := range missing {
-			b.loader.Prime(ctx, id, found[id])
-		}
+	if len(missing) == 0 {
+		return values, nil
 	}
-	values := make([]V, len(distinct))
-	for i, id := range distinct {
-		thunk, _ := b.cache.Get(ctx, id)
-		var err error
-		if values[i], err = thunk(); err != nil {
-			return nil, err
-		}
+	found, err := fetch(ctx, missing)
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range missing {
+		values[places[id]] = found[id]
+		b.set(id, found[id])
 	}
 	return values, nil
 }

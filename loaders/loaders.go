@@ -6,9 +6,12 @@
 package loaders
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"time"
+
+	"github.com/vektah/gqlparser/v2/ast"
 
 	"hiregate/authz"
 	"hiregate/store"
@@ -26,6 +29,14 @@ type Loaders struct {
 	accessByID   map[*authz.Type]*batch[*store.Access]
 	pagesByOwner map[pageKey]*batch[*store.Page]
 	filesByID    map[struct{}]*batch[*store.File]
+	// pagesBySelection is a shorter way to those of pagesByOwner.
+	pagesBySelection map[selectionKey]*batch[*store.Page]
+}
+
+// selectionKey is one place in the operation where a relation is selected.
+type selectionKey struct {
+	field *authz.Field
+	first *ast.Selection
 }
 
 // pageKey tells apart the same relation under different arguments.
@@ -61,7 +72,7 @@ func (l *Loaders) Reset(repo *store.Repo) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.repo = repo.Projecting(l.projection)
-	l.rowsByID, l.accessByID, l.pagesByOwner, l.filesByID = nil, nil, nil, nil
+	l.rowsByID, l.accessByID, l.pagesByOwner, l.filesByID, l.pagesBySelection = nil, nil, nil, nil, nil
 }
 
 // Repo returns the viewer's repository, loading whole rows.
@@ -77,18 +88,26 @@ func With(ctx context.Context, l *Loaders) context.Context {
 // From returns the context's loaders. It panics without any, so that no resolver can run outside an operation's scope.
 func From(ctx context.Context) *Loaders { return ctx.Value(loadersKey{}).(*Loaders) }
 
-func batchFor[K comparable, V any](l *Loaders, batches *map[K]*batch[V], key K, fetch func() fetcher[V]) *batch[V] {
+// memoized returns the loader under key, which create makes if there is none. create may look up another.
+func memoized[K comparable, V any](l *Loaders, batches *map[K]*batch[V], key K, create func() *batch[V]) *batch[V] {
+	l.mu.Lock()
+	b := (*batches)[key]
+	l.mu.Unlock()
+	if b != nil {
+		return b
+	}
+	b = create()
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if *batches == nil {
 		*batches = map[K]*batch[V]{}
 	}
-	b := (*batches)[key]
-	if b == nil {
-		b = newBatch(l.window, fetch())
-		(*batches)[key] = b
-	}
-	return b
+	(*batches)[key] = cmp.Or((*batches)[key], b)
+	return (*batches)[key]
+}
+
+func batchFor[K comparable, V any](l *Loaders, batches *map[K]*batch[V], key K, fetch func() fetcher[V]) *batch[V] {
+	return memoized(l, batches, key, func() *batch[V] { return newBatch(l.window, fetch()) })
 }
 
 func (l *Loaders) rows(t *authz.Type) *batch[store.Record] {

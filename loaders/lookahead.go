@@ -31,20 +31,24 @@ type wanted struct {
 	selected graphql.CollectedField
 }
 
-// fields collects as gqlgen will, so aliases, fragments, @skip and @include need no care here.
-func (a lookahead) fields(t *authz.Type, selections ast.SelectionSet) []wanted {
+// fields collects as gqlgen will, so aliases, fragments, @skip and @include need no care here. Each selection must be
+// one of gqlgen's own, never a copy: it caches what it collects by the slice's address, which a later slice could get.
+func (a lookahead) fields(t *authz.Type, selections ...ast.SelectionSet) []wanted {
 	var fields []wanted
-	for _, selected := range graphql.CollectFields(a.operation, selections, append([]string{t.Name}, t.Def.Interfaces...)) {
-		if f := t.Field(selected.Name); f != nil && len(selected.Selections) > 0 {
-			fields = append(fields, wanted{f, selected})
+	satisfies := append([]string{t.Name}, t.Def.Interfaces...)
+	for _, selection := range selections {
+		for _, selected := range graphql.CollectFields(a.operation, selection, satisfies) {
+			if f := t.Field(selected.Name); f != nil && len(selected.Selections) > 0 {
+				fields = append(fields, wanted{f, selected})
+			}
 		}
 	}
 	return fields
 }
 
-// connection notes in q which statements a connection's selection needs, and returns what it selects of the rows.
-func (a lookahead) connection(q *store.Query, selections ast.SelectionSet) ast.SelectionSet {
-	var ofRows ast.SelectionSet
+// connection notes in q which statements a connection's selection needs, and returns each selection of its rows.
+func (a lookahead) connection(q *store.Query, selections ast.SelectionSet) []ast.SelectionSet {
+	var ofRows []ast.SelectionSet
 	q.SkipRows = true
 	for _, field := range graphql.CollectFields(a.operation, selections, nil) {
 		switch field.Name {
@@ -53,15 +57,21 @@ func (a lookahead) connection(q *store.Query, selections ast.SelectionSet) ast.S
 		case "pageInfo":
 			q.SkipRows = false
 		case "nodes":
-			q.SkipRows, ofRows = false, append(ofRows, field.Selections...)
+			q.SkipRows, ofRows = false, append(ofRows, field.Selections)
 		case "edges":
-			q.SkipRows = false
-			for _, ofEdge := range graphql.CollectFields(a.operation, field.Selections, nil) {
-				ofRows = append(ofRows, ofEdge.Selections...)
-			}
+			q.SkipRows, ofRows = false, append(ofRows, a.within(field.Selections)...)
 		}
 	}
 	return ofRows
+}
+
+// within returns what is selected of each field of an edge or an event, whose only object is its node.
+func (a lookahead) within(selections ast.SelectionSet) []ast.SelectionSet {
+	var inner []ast.SelectionSet
+	for _, field := range graphql.CollectFields(a.operation, selections, nil) {
+		inner = append(inner, field.Selections)
+	}
+	return inner
 }
 
 // joins takes the selected to-one relations along in their owners' statement. A join only primes the loader.
@@ -75,11 +85,7 @@ func (a lookahead) joins(fields []wanted) []store.Join {
 				continue
 			}
 			budget--
-			rows := a.rows(f.Target)
-			joins = append(joins, store.Join{
-				Field: f.Field, Joins: plan(a.fields(f.Target, f.selected.Selections)),
-				Found: func(id string, row store.Record) { rows.loader.Prime(a.ctx, id, row) },
-			})
+			joins = append(joins, store.Join{Field: f.Field, Joins: plan(a.fields(f.Target, f.selected.Selections)), Found: a.rows(f.Target).set})
 		}
 		return joins
 	}
@@ -128,15 +134,15 @@ func (a lookahead) below(rows []store.Record, fields []wanted) error {
 }
 
 func (a lookahead) many(f wanted, owners []string) error {
-	q, selections := whole, f.selected.Selections
+	q, selections := whole, []ast.SelectionSet{f.selected.Selections}
 	if f.Kind != authz.Links && !f.Single {
 		var err error
 		if q, err = a.query(f.selected); err != nil {
 			return err
 		}
-		selections = a.connection(&q, selections)
+		selections = a.connection(&q, f.selected.Selections)
 	}
-	fields := a.fields(f.Target, selections)
+	fields := a.fields(f.Target, selections...)
 	pages, err := a.pages(f.Field, q).prime(a.ctx, owners, a.fetchPages(f.Field, q, a.joins(fields)))
 	if err != nil {
 		return err

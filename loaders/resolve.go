@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/99designs/gqlgen/graphql"
-	"github.com/vektah/gqlparser/v2/ast"
 
 	"hiregate/authz"
 	"hiregate/store"
@@ -48,12 +47,8 @@ func Sees[T any](ctx context.Context, n *store.Notice) (bool, error) {
 	if n.Kind == store.Removed {
 		return ahead.repo.CouldRead(ctx, n)
 	}
-	var ofNode ast.SelectionSet
-	for _, field := range graphql.CollectFieldsCtx(ctx, nil) {
-		ofNode = append(ofNode, field.Selections...)
-	}
 	t := store.TypeOf[T](ahead.repo)
-	rows, err := ahead.byID(t, []string{n.ID}, ahead.fields(t, ofNode))
+	rows, err := ahead.byID(t, []string{n.ID}, ahead.fields(t, ahead.within(graphql.GetFieldContext(ctx).Field.Selections)...))
 	return len(rows) > 0, err
 }
 
@@ -64,7 +59,7 @@ func List[T any](ctx context.Context, q store.Query) (*store.Connection[T], erro
 	if err := ahead.repo.MayRead(t); err != nil {
 		return nil, err
 	}
-	fields := ahead.fields(t, ahead.connection(&q, graphql.GetFieldContext(ctx).Field.Selections))
+	fields := ahead.fields(t, ahead.connection(&q, graphql.GetFieldContext(ctx).Field.Selections)...)
 	page, err := ahead.repo.List(ctx, t, q, ahead.joins(fields))
 	if err != nil {
 		return nil, err
@@ -111,10 +106,14 @@ func Links[T any](ctx context.Context, owner store.Record) ([]*T, error) {
 
 // Page resolves a nested connection.
 func Page[T any](ctx context.Context, owner store.Record, q store.Query) (*store.Connection[T], error) {
-	ahead := lookAhead(ctx)
-	_, f := resolving(ctx)
-	ahead.connection(&q, graphql.GetFieldContext(ctx).Field.Selections)
-	page, err := ahead.pages(f, q).load(ctx, owner.Base().ID)
+	l, f := resolving(ctx)
+	// Every row of a list asks with the same selection, and so with the same arguments.
+	selections := graphql.GetFieldContext(ctx).Field.Selections
+	pages := memoized(l, &l.pagesBySelection, selectionKey{f, &selections[0]}, func() *batch[*store.Page] {
+		lookAhead(ctx).connection(&q, selections)
+		return l.pages(f, q)
+	})
+	page, err := pages.load(ctx, owner.Base().ID)
 	return &store.Connection[T]{Page: page}, err
 }
 

@@ -225,7 +225,7 @@ func (ec *executionContext) fieldContext_Receipt_receivedAt(_ context.Context, f
 var accessImplementors = []string{"Access"}
 
 func (ec *executionContext) _Access(ctx context.Context, sel ast.SelectionSet, obj *store.Access) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, accessImplementors)
+	fields := ec.collectFields(sel, accessImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -289,7 +289,7 @@ func (ec *executionContext) _Access(ctx context.Context, sel ast.SelectionSet, o
 var deletedImplementors = []string{"Deleted"}
 
 func (ec *executionContext) _Deleted(ctx context.Context, sel ast.SelectionSet, obj *Deleted) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, deletedImplementors)
+	fields := ec.collectFields(sel, deletedImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -323,7 +323,7 @@ func (ec *executionContext) _Deleted(ctx context.Context, sel ast.SelectionSet, 
 var moveImplementors = []string{"Move"}
 
 func (ec *executionContext) _Move(ctx context.Context, sel ast.SelectionSet, obj *store.Move) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, moveImplementors)
+	fields := ec.collectFields(sel, moveImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -362,7 +362,7 @@ func (ec *executionContext) _Move(ctx context.Context, sel ast.SelectionSet, obj
 var pageInfoImplementors = []string{"PageInfo"}
 
 func (ec *executionContext) _PageInfo(ctx context.Context, sel ast.SelectionSet, obj *store.PageInfo) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, pageInfoImplementors)
+	fields := ec.collectFields(sel, pageInfoImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -411,7 +411,7 @@ func (ec *executionContext) _PageInfo(ctx context.Context, sel ast.SelectionSet,
 var receiptImplementors = []string{"Receipt"}
 
 func (ec *executionContext) _Receipt(ctx context.Context, sel ast.SelectionSet, obj *Receipt) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, receiptImplementors)
+	fields := ec.collectFields(sel, receiptImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)

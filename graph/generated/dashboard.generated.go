@@ -432,7 +432,7 @@ func (ec *executionContext) fieldContext_WeekCount_count(_ context.Context, fiel
 var dashboardImplementors = []string{"Dashboard"}
 
 func (ec *executionContext) _Dashboard(ctx context.Context, sel ast.SelectionSet, obj *model.Dashboard) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, dashboardImplementors)
+	fields := ec.collectFields(sel, dashboardImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -497,7 +497,7 @@ func (ec *executionContext) _Dashboard(ctx context.Context, sel ast.SelectionSet
 var funnelStepImplementors = []string{"FunnelStep"}
 
 func (ec *executionContext) _FunnelStep(ctx context.Context, sel ast.SelectionSet, obj *FunnelStep) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, funnelStepImplementors)
+	fields := ec.collectFields(sel, funnelStepImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -541,7 +541,7 @@ func (ec *executionContext) _FunnelStep(ctx context.Context, sel ast.SelectionSe
 var reviewQueuesImplementors = []string{"ReviewQueues"}
 
 func (ec *executionContext) _ReviewQueues(ctx context.Context, sel ast.SelectionSet, obj *model.ReviewQueues) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, reviewQueuesImplementors)
+	fields := ec.collectFields(sel, reviewQueuesImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -606,7 +606,7 @@ func (ec *executionContext) _ReviewQueues(ctx context.Context, sel ast.Selection
 var stageCountImplementors = []string{"StageCount"}
 
 func (ec *executionContext) _StageCount(ctx context.Context, sel ast.SelectionSet, obj *StageCount) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, stageCountImplementors)
+	fields := ec.collectFields(sel, stageCountImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -645,7 +645,7 @@ func (ec *executionContext) _StageCount(ctx context.Context, sel ast.SelectionSe
 var weekCountImplementors = []string{"WeekCount"}
 
 func (ec *executionContext) _WeekCount(ctx context.Context, sel ast.SelectionSet, obj *WeekCount) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, weekCountImplementors)
+	fields := ec.collectFields(sel, weekCountImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)

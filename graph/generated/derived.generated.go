@@ -4266,7 +4266,7 @@ func (ec *executionContext) fieldContext_Mutation_createEmployer(ctx context.Con
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_createEmployer_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_createEmployer_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -4310,7 +4310,7 @@ func (ec *executionContext) fieldContext_Mutation_updateEmployer(ctx context.Con
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_updateEmployer_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_updateEmployer_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -4354,7 +4354,7 @@ func (ec *executionContext) fieldContext_Mutation_moveEmployer(ctx context.Conte
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_moveEmployer_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_moveEmployer_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -4398,7 +4398,7 @@ func (ec *executionContext) fieldContext_Mutation_deleteEmployer(ctx context.Con
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_deleteEmployer_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_deleteEmployer_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -4442,7 +4442,7 @@ func (ec *executionContext) fieldContext_Mutation_createEmployerMember(ctx conte
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_createEmployerMember_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_createEmployerMember_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -4486,7 +4486,7 @@ func (ec *executionContext) fieldContext_Mutation_updateEmployerMember(ctx conte
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_updateEmployerMember_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_updateEmployerMember_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -4530,7 +4530,7 @@ func (ec *executionContext) fieldContext_Mutation_deleteEmployerMember(ctx conte
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_deleteEmployerMember_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_deleteEmployerMember_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -4574,7 +4574,7 @@ func (ec *executionContext) fieldContext_Mutation_createInvitation(ctx context.C
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_createInvitation_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_createInvitation_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -4618,7 +4618,7 @@ func (ec *executionContext) fieldContext_Mutation_updateInvitation(ctx context.C
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_updateInvitation_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_updateInvitation_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -4662,7 +4662,7 @@ func (ec *executionContext) fieldContext_Mutation_deleteInvitation(ctx context.C
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_deleteInvitation_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_deleteInvitation_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -4706,7 +4706,7 @@ func (ec *executionContext) fieldContext_Mutation_createJob(ctx context.Context,
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_createJob_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_createJob_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -4750,7 +4750,7 @@ func (ec *executionContext) fieldContext_Mutation_updateJob(ctx context.Context,
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_updateJob_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_updateJob_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -4794,7 +4794,7 @@ func (ec *executionContext) fieldContext_Mutation_moveJob(ctx context.Context, f
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_moveJob_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_moveJob_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -4838,7 +4838,7 @@ func (ec *executionContext) fieldContext_Mutation_deleteJob(ctx context.Context,
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_deleteJob_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_deleteJob_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -4882,7 +4882,7 @@ func (ec *executionContext) fieldContext_Mutation_createCandidate(ctx context.Co
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_createCandidate_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_createCandidate_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -4926,7 +4926,7 @@ func (ec *executionContext) fieldContext_Mutation_updateCandidate(ctx context.Co
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_updateCandidate_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_updateCandidate_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -4970,7 +4970,7 @@ func (ec *executionContext) fieldContext_Mutation_deleteCandidate(ctx context.Co
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_deleteCandidate_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_deleteCandidate_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -5014,7 +5014,7 @@ func (ec *executionContext) fieldContext_Mutation_createCandidateCredential(ctx 
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_createCandidateCredential_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_createCandidateCredential_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -5058,7 +5058,7 @@ func (ec *executionContext) fieldContext_Mutation_updateCandidateCredential(ctx 
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_updateCandidateCredential_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_updateCandidateCredential_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -5102,7 +5102,7 @@ func (ec *executionContext) fieldContext_Mutation_moveCandidateCredential(ctx co
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_moveCandidateCredential_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_moveCandidateCredential_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -5146,7 +5146,7 @@ func (ec *executionContext) fieldContext_Mutation_deleteCandidateCredential(ctx 
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_deleteCandidateCredential_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_deleteCandidateCredential_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -5190,7 +5190,7 @@ func (ec *executionContext) fieldContext_Mutation_createApplication(ctx context.
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_createApplication_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_createApplication_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -5234,7 +5234,7 @@ func (ec *executionContext) fieldContext_Mutation_updateApplication(ctx context.
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_updateApplication_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_updateApplication_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -5278,7 +5278,7 @@ func (ec *executionContext) fieldContext_Mutation_moveApplication(ctx context.Co
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_moveApplication_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_moveApplication_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -5322,7 +5322,7 @@ func (ec *executionContext) fieldContext_Mutation_moveApplications(ctx context.C
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_moveApplications_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_moveApplications_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -5366,7 +5366,7 @@ func (ec *executionContext) fieldContext_Mutation_deleteApplication(ctx context.
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_deleteApplication_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_deleteApplication_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -5410,7 +5410,7 @@ func (ec *executionContext) fieldContext_Mutation_createInterview(ctx context.Co
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_createInterview_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_createInterview_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -5454,7 +5454,7 @@ func (ec *executionContext) fieldContext_Mutation_createInterviews(ctx context.C
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_createInterviews_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_createInterviews_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -5498,7 +5498,7 @@ func (ec *executionContext) fieldContext_Mutation_updateInterview(ctx context.Co
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_updateInterview_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_updateInterview_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -5542,7 +5542,7 @@ func (ec *executionContext) fieldContext_Mutation_moveInterview(ctx context.Cont
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_moveInterview_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_moveInterview_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -5586,7 +5586,7 @@ func (ec *executionContext) fieldContext_Mutation_deleteInterview(ctx context.Co
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_deleteInterview_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_deleteInterview_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -5630,7 +5630,7 @@ func (ec *executionContext) fieldContext_Mutation_createOffer(ctx context.Contex
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_createOffer_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_createOffer_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -5674,7 +5674,7 @@ func (ec *executionContext) fieldContext_Mutation_updateOffer(ctx context.Contex
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_updateOffer_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_updateOffer_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -5718,7 +5718,7 @@ func (ec *executionContext) fieldContext_Mutation_moveOffer(ctx context.Context,
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_moveOffer_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_moveOffer_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -5762,7 +5762,7 @@ func (ec *executionContext) fieldContext_Mutation_deleteOffer(ctx context.Contex
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_deleteOffer_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_deleteOffer_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -5806,7 +5806,7 @@ func (ec *executionContext) fieldContext_Mutation_createInquiry(ctx context.Cont
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_createInquiry_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_createInquiry_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -5850,7 +5850,7 @@ func (ec *executionContext) fieldContext_Mutation_updateInquiry(ctx context.Cont
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_updateInquiry_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_updateInquiry_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -5894,7 +5894,7 @@ func (ec *executionContext) fieldContext_Mutation_moveInquiry(ctx context.Contex
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_moveInquiry_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_moveInquiry_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -5938,7 +5938,7 @@ func (ec *executionContext) fieldContext_Mutation_deleteInquiry(ctx context.Cont
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_deleteInquiry_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_deleteInquiry_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -5982,7 +5982,7 @@ func (ec *executionContext) fieldContext_Mutation_createReport(ctx context.Conte
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_createReport_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_createReport_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6026,7 +6026,7 @@ func (ec *executionContext) fieldContext_Mutation_updateReport(ctx context.Conte
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_updateReport_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_updateReport_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6070,7 +6070,7 @@ func (ec *executionContext) fieldContext_Mutation_moveReport(ctx context.Context
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_moveReport_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_moveReport_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6114,7 +6114,7 @@ func (ec *executionContext) fieldContext_Mutation_deleteReport(ctx context.Conte
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_deleteReport_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_deleteReport_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6158,7 +6158,7 @@ func (ec *executionContext) fieldContext_Mutation_createSkill(ctx context.Contex
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_createSkill_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_createSkill_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6202,7 +6202,7 @@ func (ec *executionContext) fieldContext_Mutation_updateSkill(ctx context.Contex
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_updateSkill_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_updateSkill_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6246,7 +6246,7 @@ func (ec *executionContext) fieldContext_Mutation_deleteSkill(ctx context.Contex
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_deleteSkill_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_deleteSkill_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6290,7 +6290,7 @@ func (ec *executionContext) fieldContext_Mutation_createCredentialType(ctx conte
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_createCredentialType_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_createCredentialType_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6334,7 +6334,7 @@ func (ec *executionContext) fieldContext_Mutation_updateCredentialType(ctx conte
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_updateCredentialType_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_updateCredentialType_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6378,7 +6378,7 @@ func (ec *executionContext) fieldContext_Mutation_deleteCredentialType(ctx conte
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_deleteCredentialType_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_deleteCredentialType_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6422,7 +6422,7 @@ func (ec *executionContext) fieldContext_Mutation_createUser(ctx context.Context
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_createUser_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_createUser_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6466,7 +6466,7 @@ func (ec *executionContext) fieldContext_Mutation_updateUser(ctx context.Context
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_updateUser_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_updateUser_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6510,7 +6510,7 @@ func (ec *executionContext) fieldContext_Mutation_deleteUser(ctx context.Context
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_deleteUser_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_deleteUser_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6554,7 +6554,7 @@ func (ec *executionContext) fieldContext_Mutation_updateNotification(ctx context
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_updateNotification_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_updateNotification_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6598,7 +6598,7 @@ func (ec *executionContext) fieldContext_Mutation_signIn(ctx context.Context, fi
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_signIn_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_signIn_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6642,7 +6642,7 @@ func (ec *executionContext) fieldContext_Mutation_signUp(ctx context.Context, fi
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_signUp_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_signUp_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6709,7 +6709,7 @@ func (ec *executionContext) fieldContext_Mutation_changePassword(ctx context.Con
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_changePassword_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_changePassword_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6753,7 +6753,7 @@ func (ec *executionContext) fieldContext_Mutation_deleteAccount(ctx context.Cont
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_deleteAccount_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_deleteAccount_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6797,7 +6797,7 @@ func (ec *executionContext) fieldContext_Mutation_acceptInvitation(ctx context.C
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_acceptInvitation_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_acceptInvitation_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6841,7 +6841,7 @@ func (ec *executionContext) fieldContext_Mutation_markNotificationsRead(ctx cont
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Mutation_markNotificationsRead_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_markNotificationsRead_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -7137,7 +7137,7 @@ func (ec *executionContext) fieldContext_Query_employer(ctx context.Context, fie
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_employer_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_employer_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -7181,7 +7181,7 @@ func (ec *executionContext) fieldContext_Query_employers(ctx context.Context, fi
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_employers_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_employers_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -7225,7 +7225,7 @@ func (ec *executionContext) fieldContext_Query_employerMember(ctx context.Contex
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_employerMember_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_employerMember_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -7269,7 +7269,7 @@ func (ec *executionContext) fieldContext_Query_employerMembers(ctx context.Conte
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_employerMembers_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_employerMembers_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -7313,7 +7313,7 @@ func (ec *executionContext) fieldContext_Query_invitation(ctx context.Context, f
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_invitation_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_invitation_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -7357,7 +7357,7 @@ func (ec *executionContext) fieldContext_Query_invitations(ctx context.Context, 
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_invitations_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_invitations_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -7401,7 +7401,7 @@ func (ec *executionContext) fieldContext_Query_job(ctx context.Context, field gr
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_job_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_job_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -7445,7 +7445,7 @@ func (ec *executionContext) fieldContext_Query_jobs(ctx context.Context, field g
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_jobs_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_jobs_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -7489,7 +7489,7 @@ func (ec *executionContext) fieldContext_Query_candidate(ctx context.Context, fi
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_candidate_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_candidate_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -7533,7 +7533,7 @@ func (ec *executionContext) fieldContext_Query_candidates(ctx context.Context, f
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_candidates_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_candidates_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -7577,7 +7577,7 @@ func (ec *executionContext) fieldContext_Query_candidateCredential(ctx context.C
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_candidateCredential_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_candidateCredential_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -7621,7 +7621,7 @@ func (ec *executionContext) fieldContext_Query_candidateCredentials(ctx context.
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_candidateCredentials_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_candidateCredentials_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -7665,7 +7665,7 @@ func (ec *executionContext) fieldContext_Query_application(ctx context.Context, 
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_application_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_application_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -7709,7 +7709,7 @@ func (ec *executionContext) fieldContext_Query_applications(ctx context.Context,
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_applications_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_applications_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -7753,7 +7753,7 @@ func (ec *executionContext) fieldContext_Query_interview(ctx context.Context, fi
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_interview_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_interview_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -7797,7 +7797,7 @@ func (ec *executionContext) fieldContext_Query_interviews(ctx context.Context, f
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_interviews_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_interviews_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -7841,7 +7841,7 @@ func (ec *executionContext) fieldContext_Query_stageChange(ctx context.Context, 
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_stageChange_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_stageChange_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -7885,7 +7885,7 @@ func (ec *executionContext) fieldContext_Query_stageChanges(ctx context.Context,
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_stageChanges_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_stageChanges_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -7929,7 +7929,7 @@ func (ec *executionContext) fieldContext_Query_offer(ctx context.Context, field 
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_offer_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_offer_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -7973,7 +7973,7 @@ func (ec *executionContext) fieldContext_Query_offers(ctx context.Context, field
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_offers_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_offers_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -8017,7 +8017,7 @@ func (ec *executionContext) fieldContext_Query_inquiry(ctx context.Context, fiel
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_inquiry_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_inquiry_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -8061,7 +8061,7 @@ func (ec *executionContext) fieldContext_Query_inquiries(ctx context.Context, fi
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_inquiries_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_inquiries_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -8105,7 +8105,7 @@ func (ec *executionContext) fieldContext_Query_report(ctx context.Context, field
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_report_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_report_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -8149,7 +8149,7 @@ func (ec *executionContext) fieldContext_Query_reports(ctx context.Context, fiel
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_reports_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_reports_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -8193,7 +8193,7 @@ func (ec *executionContext) fieldContext_Query_skill(ctx context.Context, field 
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_skill_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_skill_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -8237,7 +8237,7 @@ func (ec *executionContext) fieldContext_Query_skills(ctx context.Context, field
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_skills_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_skills_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -8281,7 +8281,7 @@ func (ec *executionContext) fieldContext_Query_credentialType(ctx context.Contex
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_credentialType_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_credentialType_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -8325,7 +8325,7 @@ func (ec *executionContext) fieldContext_Query_credentialTypes(ctx context.Conte
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_credentialTypes_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_credentialTypes_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -8369,7 +8369,7 @@ func (ec *executionContext) fieldContext_Query_user(ctx context.Context, field g
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_user_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_user_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -8413,7 +8413,7 @@ func (ec *executionContext) fieldContext_Query_users(ctx context.Context, field 
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_users_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_users_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -8457,7 +8457,7 @@ func (ec *executionContext) fieldContext_Query_notification(ctx context.Context,
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_notification_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_notification_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -8501,7 +8501,7 @@ func (ec *executionContext) fieldContext_Query_notifications(ctx context.Context
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_notifications_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_notifications_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -8545,7 +8545,7 @@ func (ec *executionContext) fieldContext_Query_auditEvent(ctx context.Context, f
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_auditEvent_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_auditEvent_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -8589,7 +8589,7 @@ func (ec *executionContext) fieldContext_Query_auditEvents(ctx context.Context, 
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_auditEvents_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_auditEvents_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -8665,7 +8665,7 @@ func (ec *executionContext) fieldContext_Query_dashboard(ctx context.Context, fi
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_dashboard_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_dashboard_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -8709,7 +8709,7 @@ func (ec *executionContext) fieldContext_Query_explainAccess(ctx context.Context
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query_explainAccess_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_explainAccess_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -8753,7 +8753,7 @@ func (ec *executionContext) fieldContext_Query___type(ctx context.Context, field
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Query___type_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query___type_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -9311,7 +9311,7 @@ func (ec *executionContext) fieldContext_UserEdge_node(_ context.Context, field 
 var applicationConnectionImplementors = []string{"ApplicationConnection"}
 
 func (ec *executionContext) _ApplicationConnection(ctx context.Context, sel ast.SelectionSet, obj *store.Connection[ats.Application]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, applicationConnectionImplementors)
+	fields := ec.collectFields(sel, applicationConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -9360,7 +9360,7 @@ func (ec *executionContext) _ApplicationConnection(ctx context.Context, sel ast.
 var applicationEdgeImplementors = []string{"ApplicationEdge"}
 
 func (ec *executionContext) _ApplicationEdge(ctx context.Context, sel ast.SelectionSet, obj *store.Edge[ats.Application]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, applicationEdgeImplementors)
+	fields := ec.collectFields(sel, applicationEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -9399,7 +9399,7 @@ func (ec *executionContext) _ApplicationEdge(ctx context.Context, sel ast.Select
 var auditEventConnectionImplementors = []string{"AuditEventConnection"}
 
 func (ec *executionContext) _AuditEventConnection(ctx context.Context, sel ast.SelectionSet, obj *store.Connection[ats.AuditEvent]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, auditEventConnectionImplementors)
+	fields := ec.collectFields(sel, auditEventConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -9448,7 +9448,7 @@ func (ec *executionContext) _AuditEventConnection(ctx context.Context, sel ast.S
 var auditEventEdgeImplementors = []string{"AuditEventEdge"}
 
 func (ec *executionContext) _AuditEventEdge(ctx context.Context, sel ast.SelectionSet, obj *store.Edge[ats.AuditEvent]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, auditEventEdgeImplementors)
+	fields := ec.collectFields(sel, auditEventEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -9487,7 +9487,7 @@ func (ec *executionContext) _AuditEventEdge(ctx context.Context, sel ast.Selecti
 var candidateConnectionImplementors = []string{"CandidateConnection"}
 
 func (ec *executionContext) _CandidateConnection(ctx context.Context, sel ast.SelectionSet, obj *store.Connection[ats.Candidate]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, candidateConnectionImplementors)
+	fields := ec.collectFields(sel, candidateConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -9536,7 +9536,7 @@ func (ec *executionContext) _CandidateConnection(ctx context.Context, sel ast.Se
 var candidateCredentialConnectionImplementors = []string{"CandidateCredentialConnection"}
 
 func (ec *executionContext) _CandidateCredentialConnection(ctx context.Context, sel ast.SelectionSet, obj *store.Connection[ats.CandidateCredential]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, candidateCredentialConnectionImplementors)
+	fields := ec.collectFields(sel, candidateCredentialConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -9585,7 +9585,7 @@ func (ec *executionContext) _CandidateCredentialConnection(ctx context.Context, 
 var candidateCredentialEdgeImplementors = []string{"CandidateCredentialEdge"}
 
 func (ec *executionContext) _CandidateCredentialEdge(ctx context.Context, sel ast.SelectionSet, obj *store.Edge[ats.CandidateCredential]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, candidateCredentialEdgeImplementors)
+	fields := ec.collectFields(sel, candidateCredentialEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -9624,7 +9624,7 @@ func (ec *executionContext) _CandidateCredentialEdge(ctx context.Context, sel as
 var candidateEdgeImplementors = []string{"CandidateEdge"}
 
 func (ec *executionContext) _CandidateEdge(ctx context.Context, sel ast.SelectionSet, obj *store.Edge[ats.Candidate]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, candidateEdgeImplementors)
+	fields := ec.collectFields(sel, candidateEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -9663,7 +9663,7 @@ func (ec *executionContext) _CandidateEdge(ctx context.Context, sel ast.Selectio
 var credentialTypeConnectionImplementors = []string{"CredentialTypeConnection"}
 
 func (ec *executionContext) _CredentialTypeConnection(ctx context.Context, sel ast.SelectionSet, obj *store.Connection[ats.CredentialType]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, credentialTypeConnectionImplementors)
+	fields := ec.collectFields(sel, credentialTypeConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -9712,7 +9712,7 @@ func (ec *executionContext) _CredentialTypeConnection(ctx context.Context, sel a
 var credentialTypeEdgeImplementors = []string{"CredentialTypeEdge"}
 
 func (ec *executionContext) _CredentialTypeEdge(ctx context.Context, sel ast.SelectionSet, obj *store.Edge[ats.CredentialType]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, credentialTypeEdgeImplementors)
+	fields := ec.collectFields(sel, credentialTypeEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -9751,7 +9751,7 @@ func (ec *executionContext) _CredentialTypeEdge(ctx context.Context, sel ast.Sel
 var employerConnectionImplementors = []string{"EmployerConnection"}
 
 func (ec *executionContext) _EmployerConnection(ctx context.Context, sel ast.SelectionSet, obj *store.Connection[ats.Employer]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, employerConnectionImplementors)
+	fields := ec.collectFields(sel, employerConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -9800,7 +9800,7 @@ func (ec *executionContext) _EmployerConnection(ctx context.Context, sel ast.Sel
 var employerEdgeImplementors = []string{"EmployerEdge"}
 
 func (ec *executionContext) _EmployerEdge(ctx context.Context, sel ast.SelectionSet, obj *store.Edge[ats.Employer]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, employerEdgeImplementors)
+	fields := ec.collectFields(sel, employerEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -9839,7 +9839,7 @@ func (ec *executionContext) _EmployerEdge(ctx context.Context, sel ast.Selection
 var employerMemberConnectionImplementors = []string{"EmployerMemberConnection"}
 
 func (ec *executionContext) _EmployerMemberConnection(ctx context.Context, sel ast.SelectionSet, obj *store.Connection[ats.EmployerMember]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, employerMemberConnectionImplementors)
+	fields := ec.collectFields(sel, employerMemberConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -9888,7 +9888,7 @@ func (ec *executionContext) _EmployerMemberConnection(ctx context.Context, sel a
 var employerMemberEdgeImplementors = []string{"EmployerMemberEdge"}
 
 func (ec *executionContext) _EmployerMemberEdge(ctx context.Context, sel ast.SelectionSet, obj *store.Edge[ats.EmployerMember]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, employerMemberEdgeImplementors)
+	fields := ec.collectFields(sel, employerMemberEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -9927,7 +9927,7 @@ func (ec *executionContext) _EmployerMemberEdge(ctx context.Context, sel ast.Sel
 var inquiryConnectionImplementors = []string{"InquiryConnection"}
 
 func (ec *executionContext) _InquiryConnection(ctx context.Context, sel ast.SelectionSet, obj *store.Connection[ats.Inquiry]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, inquiryConnectionImplementors)
+	fields := ec.collectFields(sel, inquiryConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -9976,7 +9976,7 @@ func (ec *executionContext) _InquiryConnection(ctx context.Context, sel ast.Sele
 var inquiryEdgeImplementors = []string{"InquiryEdge"}
 
 func (ec *executionContext) _InquiryEdge(ctx context.Context, sel ast.SelectionSet, obj *store.Edge[ats.Inquiry]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, inquiryEdgeImplementors)
+	fields := ec.collectFields(sel, inquiryEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -10015,7 +10015,7 @@ func (ec *executionContext) _InquiryEdge(ctx context.Context, sel ast.SelectionS
 var interviewConnectionImplementors = []string{"InterviewConnection"}
 
 func (ec *executionContext) _InterviewConnection(ctx context.Context, sel ast.SelectionSet, obj *store.Connection[ats.Interview]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, interviewConnectionImplementors)
+	fields := ec.collectFields(sel, interviewConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -10064,7 +10064,7 @@ func (ec *executionContext) _InterviewConnection(ctx context.Context, sel ast.Se
 var interviewEdgeImplementors = []string{"InterviewEdge"}
 
 func (ec *executionContext) _InterviewEdge(ctx context.Context, sel ast.SelectionSet, obj *store.Edge[ats.Interview]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, interviewEdgeImplementors)
+	fields := ec.collectFields(sel, interviewEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -10103,7 +10103,7 @@ func (ec *executionContext) _InterviewEdge(ctx context.Context, sel ast.Selectio
 var invitationConnectionImplementors = []string{"InvitationConnection"}
 
 func (ec *executionContext) _InvitationConnection(ctx context.Context, sel ast.SelectionSet, obj *store.Connection[ats.Invitation]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, invitationConnectionImplementors)
+	fields := ec.collectFields(sel, invitationConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -10152,7 +10152,7 @@ func (ec *executionContext) _InvitationConnection(ctx context.Context, sel ast.S
 var invitationEdgeImplementors = []string{"InvitationEdge"}
 
 func (ec *executionContext) _InvitationEdge(ctx context.Context, sel ast.SelectionSet, obj *store.Edge[ats.Invitation]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, invitationEdgeImplementors)
+	fields := ec.collectFields(sel, invitationEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -10191,7 +10191,7 @@ func (ec *executionContext) _InvitationEdge(ctx context.Context, sel ast.Selecti
 var jobConnectionImplementors = []string{"JobConnection"}
 
 func (ec *executionContext) _JobConnection(ctx context.Context, sel ast.SelectionSet, obj *store.Connection[ats.Job]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, jobConnectionImplementors)
+	fields := ec.collectFields(sel, jobConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -10240,7 +10240,7 @@ func (ec *executionContext) _JobConnection(ctx context.Context, sel ast.Selectio
 var jobEdgeImplementors = []string{"JobEdge"}
 
 func (ec *executionContext) _JobEdge(ctx context.Context, sel ast.SelectionSet, obj *store.Edge[ats.Job]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, jobEdgeImplementors)
+	fields := ec.collectFields(sel, jobEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -10279,7 +10279,7 @@ func (ec *executionContext) _JobEdge(ctx context.Context, sel ast.SelectionSet, 
 var mutationImplementors = []string{"Mutation"}
 
 func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, mutationImplementors)
+	fields := ec.collectFields(sel, mutationImplementors)
 	ctx = graphql.WithFieldContext(ctx, &graphql.FieldContext{
 		Object: "Mutation",
 	})
@@ -10736,7 +10736,7 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 var notificationConnectionImplementors = []string{"NotificationConnection"}
 
 func (ec *executionContext) _NotificationConnection(ctx context.Context, sel ast.SelectionSet, obj *store.Connection[ats.Notification]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, notificationConnectionImplementors)
+	fields := ec.collectFields(sel, notificationConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -10785,7 +10785,7 @@ func (ec *executionContext) _NotificationConnection(ctx context.Context, sel ast
 var notificationEdgeImplementors = []string{"NotificationEdge"}
 
 func (ec *executionContext) _NotificationEdge(ctx context.Context, sel ast.SelectionSet, obj *store.Edge[ats.Notification]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, notificationEdgeImplementors)
+	fields := ec.collectFields(sel, notificationEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -10824,7 +10824,7 @@ func (ec *executionContext) _NotificationEdge(ctx context.Context, sel ast.Selec
 var offerConnectionImplementors = []string{"OfferConnection"}
 
 func (ec *executionContext) _OfferConnection(ctx context.Context, sel ast.SelectionSet, obj *store.Connection[ats.Offer]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, offerConnectionImplementors)
+	fields := ec.collectFields(sel, offerConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -10873,7 +10873,7 @@ func (ec *executionContext) _OfferConnection(ctx context.Context, sel ast.Select
 var offerEdgeImplementors = []string{"OfferEdge"}
 
 func (ec *executionContext) _OfferEdge(ctx context.Context, sel ast.SelectionSet, obj *store.Edge[ats.Offer]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, offerEdgeImplementors)
+	fields := ec.collectFields(sel, offerEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -10912,7 +10912,7 @@ func (ec *executionContext) _OfferEdge(ctx context.Context, sel ast.SelectionSet
 var queryImplementors = []string{"Query"}
 
 func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, queryImplementors)
+	fields := ec.collectFields(sel, queryImplementors)
 	ctx = graphql.WithFieldContext(ctx, &graphql.FieldContext{
 		Object: "Query",
 	})
@@ -11185,7 +11185,7 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 var reportConnectionImplementors = []string{"ReportConnection"}
 
 func (ec *executionContext) _ReportConnection(ctx context.Context, sel ast.SelectionSet, obj *store.Connection[ats.Report]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, reportConnectionImplementors)
+	fields := ec.collectFields(sel, reportConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -11234,7 +11234,7 @@ func (ec *executionContext) _ReportConnection(ctx context.Context, sel ast.Selec
 var reportEdgeImplementors = []string{"ReportEdge"}
 
 func (ec *executionContext) _ReportEdge(ctx context.Context, sel ast.SelectionSet, obj *store.Edge[ats.Report]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, reportEdgeImplementors)
+	fields := ec.collectFields(sel, reportEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -11273,7 +11273,7 @@ func (ec *executionContext) _ReportEdge(ctx context.Context, sel ast.SelectionSe
 var skillConnectionImplementors = []string{"SkillConnection"}
 
 func (ec *executionContext) _SkillConnection(ctx context.Context, sel ast.SelectionSet, obj *store.Connection[ats.Skill]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, skillConnectionImplementors)
+	fields := ec.collectFields(sel, skillConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -11322,7 +11322,7 @@ func (ec *executionContext) _SkillConnection(ctx context.Context, sel ast.Select
 var skillEdgeImplementors = []string{"SkillEdge"}
 
 func (ec *executionContext) _SkillEdge(ctx context.Context, sel ast.SelectionSet, obj *store.Edge[ats.Skill]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, skillEdgeImplementors)
+	fields := ec.collectFields(sel, skillEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -11361,7 +11361,7 @@ func (ec *executionContext) _SkillEdge(ctx context.Context, sel ast.SelectionSet
 var stageChangeConnectionImplementors = []string{"StageChangeConnection"}
 
 func (ec *executionContext) _StageChangeConnection(ctx context.Context, sel ast.SelectionSet, obj *store.Connection[ats.StageChange]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, stageChangeConnectionImplementors)
+	fields := ec.collectFields(sel, stageChangeConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -11410,7 +11410,7 @@ func (ec *executionContext) _StageChangeConnection(ctx context.Context, sel ast.
 var stageChangeEdgeImplementors = []string{"StageChangeEdge"}
 
 func (ec *executionContext) _StageChangeEdge(ctx context.Context, sel ast.SelectionSet, obj *store.Edge[ats.StageChange]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, stageChangeEdgeImplementors)
+	fields := ec.collectFields(sel, stageChangeEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -11449,7 +11449,7 @@ func (ec *executionContext) _StageChangeEdge(ctx context.Context, sel ast.Select
 var userConnectionImplementors = []string{"UserConnection"}
 
 func (ec *executionContext) _UserConnection(ctx context.Context, sel ast.SelectionSet, obj *store.Connection[ats.User]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, userConnectionImplementors)
+	fields := ec.collectFields(sel, userConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -11498,7 +11498,7 @@ func (ec *executionContext) _UserConnection(ctx context.Context, sel ast.Selecti
 var userEdgeImplementors = []string{"UserEdge"}
 
 func (ec *executionContext) _UserEdge(ctx context.Context, sel ast.SelectionSet, obj *store.Edge[ats.User]) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, userEdgeImplementors)
+	fields := ec.collectFields(sel, userEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)

@@ -4,6 +4,7 @@ package generated
 
 import (
 	"context"
+	"hiregate/graph/model"
 	"hiregate/internal/ats"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -37,14 +38,14 @@ import (
 // region    ***************************** type.gotpl *****************************
 
 func (ec *executionContext) unmarshalNAccessLevel2hiregateᚋinternalᚋatsᚐAccessLevel(ctx context.Context, v any) (ats.AccessLevel, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.AccessLevel(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNAccessLevel2hiregateᚋinternalᚋatsᚐAccessLevel(ctx context.Context, sel ast.SelectionSet, v ats.AccessLevel) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := model.MarshalText(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "AccessLevel!")
 	}
@@ -52,14 +53,14 @@ func (ec *executionContext) marshalNAccessLevel2hiregateᚋinternalᚋatsᚐAcce
 }
 
 func (ec *executionContext) unmarshalNApplicationSource2hiregateᚋinternalᚋatsᚐApplicationSource(ctx context.Context, v any) (ats.ApplicationSource, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.ApplicationSource(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNApplicationSource2hiregateᚋinternalᚋatsᚐApplicationSource(ctx context.Context, sel ast.SelectionSet, v ats.ApplicationSource) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := model.MarshalText(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "ApplicationSource!")
 	}
@@ -67,14 +68,14 @@ func (ec *executionContext) marshalNApplicationSource2hiregateᚋinternalᚋats�
 }
 
 func (ec *executionContext) unmarshalNAuditAction2hiregateᚋinternalᚋatsᚐAuditAction(ctx context.Context, v any) (ats.AuditAction, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.AuditAction(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNAuditAction2hiregateᚋinternalᚋatsᚐAuditAction(ctx context.Context, sel ast.SelectionSet, v ats.AuditAction) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := model.MarshalText(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "AuditAction!")
 	}
@@ -82,14 +83,14 @@ func (ec *executionContext) marshalNAuditAction2hiregateᚋinternalᚋatsᚐAudi
 }
 
 func (ec *executionContext) unmarshalNCredentialStatus2hiregateᚋinternalᚋatsᚐCredentialStatus(ctx context.Context, v any) (ats.CredentialStatus, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.CredentialStatus(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNCredentialStatus2hiregateᚋinternalᚋatsᚐCredentialStatus(ctx context.Context, sel ast.SelectionSet, v ats.CredentialStatus) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := model.MarshalText(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "CredentialStatus!")
 	}
@@ -97,14 +98,14 @@ func (ec *executionContext) marshalNCredentialStatus2hiregateᚋinternalᚋats�
 }
 
 func (ec *executionContext) unmarshalNEducation2hiregateᚋinternalᚋatsᚐEducation(ctx context.Context, v any) (ats.Education, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.Education(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNEducation2hiregateᚋinternalᚋatsᚐEducation(ctx context.Context, sel ast.SelectionSet, v ats.Education) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := model.MarshalText(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "Education!")
 	}
@@ -112,14 +113,14 @@ func (ec *executionContext) marshalNEducation2hiregateᚋinternalᚋatsᚐEducat
 }
 
 func (ec *executionContext) unmarshalNEmployerSize2hiregateᚋinternalᚋatsᚐEmployerSize(ctx context.Context, v any) (ats.EmployerSize, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.EmployerSize(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNEmployerSize2hiregateᚋinternalᚋatsᚐEmployerSize(ctx context.Context, sel ast.SelectionSet, v ats.EmployerSize) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := model.MarshalText(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "EmployerSize!")
 	}
@@ -127,14 +128,14 @@ func (ec *executionContext) marshalNEmployerSize2hiregateᚋinternalᚋatsᚐEmp
 }
 
 func (ec *executionContext) unmarshalNEmployerStatus2hiregateᚋinternalᚋatsᚐEmployerStatus(ctx context.Context, v any) (ats.EmployerStatus, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.EmployerStatus(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNEmployerStatus2hiregateᚋinternalᚋatsᚐEmployerStatus(ctx context.Context, sel ast.SelectionSet, v ats.EmployerStatus) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := model.MarshalText(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "EmployerStatus!")
 	}
@@ -142,14 +143,14 @@ func (ec *executionContext) marshalNEmployerStatus2hiregateᚋinternalᚋatsᚐE
 }
 
 func (ec *executionContext) unmarshalNEmploymentType2hiregateᚋinternalᚋatsᚐEmploymentType(ctx context.Context, v any) (ats.EmploymentType, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.EmploymentType(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNEmploymentType2hiregateᚋinternalᚋatsᚐEmploymentType(ctx context.Context, sel ast.SelectionSet, v ats.EmploymentType) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := model.MarshalText(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "EmploymentType!")
 	}
@@ -157,14 +158,14 @@ func (ec *executionContext) marshalNEmploymentType2hiregateᚋinternalᚋatsᚐE
 }
 
 func (ec *executionContext) unmarshalNIndustry2hiregateᚋinternalᚋatsᚐIndustry(ctx context.Context, v any) (ats.Industry, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.Industry(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNIndustry2hiregateᚋinternalᚋatsᚐIndustry(ctx context.Context, sel ast.SelectionSet, v ats.Industry) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := model.MarshalText(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "Industry!")
 	}
@@ -172,14 +173,14 @@ func (ec *executionContext) marshalNIndustry2hiregateᚋinternalᚋatsᚐIndustr
 }
 
 func (ec *executionContext) unmarshalNInquiryStatus2hiregateᚋinternalᚋatsᚐInquiryStatus(ctx context.Context, v any) (ats.InquiryStatus, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.InquiryStatus(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNInquiryStatus2hiregateᚋinternalᚋatsᚐInquiryStatus(ctx context.Context, sel ast.SelectionSet, v ats.InquiryStatus) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := model.MarshalText(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "InquiryStatus!")
 	}
@@ -187,14 +188,14 @@ func (ec *executionContext) marshalNInquiryStatus2hiregateᚋinternalᚋatsᚐIn
 }
 
 func (ec *executionContext) unmarshalNInterviewMode2hiregateᚋinternalᚋatsᚐInterviewMode(ctx context.Context, v any) (ats.InterviewMode, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.InterviewMode(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNInterviewMode2hiregateᚋinternalᚋatsᚐInterviewMode(ctx context.Context, sel ast.SelectionSet, v ats.InterviewMode) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := model.MarshalText(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "InterviewMode!")
 	}
@@ -202,14 +203,14 @@ func (ec *executionContext) marshalNInterviewMode2hiregateᚋinternalᚋatsᚐIn
 }
 
 func (ec *executionContext) unmarshalNInterviewStatus2hiregateᚋinternalᚋatsᚐInterviewStatus(ctx context.Context, v any) (ats.InterviewStatus, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.InterviewStatus(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNInterviewStatus2hiregateᚋinternalᚋatsᚐInterviewStatus(ctx context.Context, sel ast.SelectionSet, v ats.InterviewStatus) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := model.MarshalText(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "InterviewStatus!")
 	}
@@ -217,14 +218,14 @@ func (ec *executionContext) marshalNInterviewStatus2hiregateᚋinternalᚋatsᚐ
 }
 
 func (ec *executionContext) unmarshalNJobStatus2hiregateᚋinternalᚋatsᚐJobStatus(ctx context.Context, v any) (ats.JobStatus, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.JobStatus(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNJobStatus2hiregateᚋinternalᚋatsᚐJobStatus(ctx context.Context, sel ast.SelectionSet, v ats.JobStatus) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := model.MarshalText(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "JobStatus!")
 	}
@@ -232,14 +233,14 @@ func (ec *executionContext) marshalNJobStatus2hiregateᚋinternalᚋatsᚐJobSta
 }
 
 func (ec *executionContext) unmarshalNNotificationKind2hiregateᚋinternalᚋatsᚐNotificationKind(ctx context.Context, v any) (ats.NotificationKind, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.NotificationKind(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNNotificationKind2hiregateᚋinternalᚋatsᚐNotificationKind(ctx context.Context, sel ast.SelectionSet, v ats.NotificationKind) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := model.MarshalText(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "NotificationKind!")
 	}
@@ -247,14 +248,14 @@ func (ec *executionContext) marshalNNotificationKind2hiregateᚋinternalᚋats�
 }
 
 func (ec *executionContext) unmarshalNOfferStatus2hiregateᚋinternalᚋatsᚐOfferStatus(ctx context.Context, v any) (ats.OfferStatus, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.OfferStatus(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNOfferStatus2hiregateᚋinternalᚋatsᚐOfferStatus(ctx context.Context, sel ast.SelectionSet, v ats.OfferStatus) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := model.MarshalText(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "OfferStatus!")
 	}
@@ -272,14 +273,14 @@ func (ec *executionContext) marshalNOrderDirection2hiregateᚋgraphᚋgenerated�
 }
 
 func (ec *executionContext) unmarshalNPlatformRole2hiregateᚋinternalᚋatsᚐPlatformRole(ctx context.Context, v any) (ats.PlatformRole, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.PlatformRole(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNPlatformRole2hiregateᚋinternalᚋatsᚐPlatformRole(ctx context.Context, sel ast.SelectionSet, v ats.PlatformRole) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := model.MarshalText(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "PlatformRole!")
 	}
@@ -287,14 +288,14 @@ func (ec *executionContext) marshalNPlatformRole2hiregateᚋinternalᚋatsᚐPla
 }
 
 func (ec *executionContext) unmarshalNProfileVisibility2hiregateᚋinternalᚋatsᚐProfileVisibility(ctx context.Context, v any) (ats.ProfileVisibility, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.ProfileVisibility(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNProfileVisibility2hiregateᚋinternalᚋatsᚐProfileVisibility(ctx context.Context, sel ast.SelectionSet, v ats.ProfileVisibility) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := model.MarshalText(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "ProfileVisibility!")
 	}
@@ -302,14 +303,14 @@ func (ec *executionContext) marshalNProfileVisibility2hiregateᚋinternalᚋats�
 }
 
 func (ec *executionContext) unmarshalNRejectionReason2hiregateᚋinternalᚋatsᚐRejectionReason(ctx context.Context, v any) (ats.RejectionReason, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.RejectionReason(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNRejectionReason2hiregateᚋinternalᚋatsᚐRejectionReason(ctx context.Context, sel ast.SelectionSet, v ats.RejectionReason) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := model.MarshalText(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "RejectionReason!")
 	}
@@ -317,14 +318,14 @@ func (ec *executionContext) marshalNRejectionReason2hiregateᚋinternalᚋatsᚐ
 }
 
 func (ec *executionContext) unmarshalNReportReason2hiregateᚋinternalᚋatsᚐReportReason(ctx context.Context, v any) (ats.ReportReason, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.ReportReason(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNReportReason2hiregateᚋinternalᚋatsᚐReportReason(ctx context.Context, sel ast.SelectionSet, v ats.ReportReason) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := model.MarshalText(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "ReportReason!")
 	}
@@ -332,14 +333,14 @@ func (ec *executionContext) marshalNReportReason2hiregateᚋinternalᚋatsᚐRep
 }
 
 func (ec *executionContext) unmarshalNReportStatus2hiregateᚋinternalᚋatsᚐReportStatus(ctx context.Context, v any) (ats.ReportStatus, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.ReportStatus(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNReportStatus2hiregateᚋinternalᚋatsᚐReportStatus(ctx context.Context, sel ast.SelectionSet, v ats.ReportStatus) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := model.MarshalText(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "ReportStatus!")
 	}
@@ -347,14 +348,14 @@ func (ec *executionContext) marshalNReportStatus2hiregateᚋinternalᚋatsᚐRep
 }
 
 func (ec *executionContext) unmarshalNReportTarget2hiregateᚋinternalᚋatsᚐReportTarget(ctx context.Context, v any) (ats.ReportTarget, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.ReportTarget(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNReportTarget2hiregateᚋinternalᚋatsᚐReportTarget(ctx context.Context, sel ast.SelectionSet, v ats.ReportTarget) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := model.MarshalText(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "ReportTarget!")
 	}
@@ -362,14 +363,14 @@ func (ec *executionContext) marshalNReportTarget2hiregateᚋinternalᚋatsᚐRep
 }
 
 func (ec *executionContext) unmarshalNSalaryPeriod2hiregateᚋinternalᚋatsᚐSalaryPeriod(ctx context.Context, v any) (ats.SalaryPeriod, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.SalaryPeriod(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNSalaryPeriod2hiregateᚋinternalᚋatsᚐSalaryPeriod(ctx context.Context, sel ast.SelectionSet, v ats.SalaryPeriod) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := model.MarshalText(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "SalaryPeriod!")
 	}
@@ -377,14 +378,14 @@ func (ec *executionContext) marshalNSalaryPeriod2hiregateᚋinternalᚋatsᚐSal
 }
 
 func (ec *executionContext) unmarshalNSeekingStatus2hiregateᚋinternalᚋatsᚐSeekingStatus(ctx context.Context, v any) (ats.SeekingStatus, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.SeekingStatus(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNSeekingStatus2hiregateᚋinternalᚋatsᚐSeekingStatus(ctx context.Context, sel ast.SelectionSet, v ats.SeekingStatus) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := model.MarshalText(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "SeekingStatus!")
 	}
@@ -392,14 +393,14 @@ func (ec *executionContext) marshalNSeekingStatus2hiregateᚋinternalᚋatsᚐSe
 }
 
 func (ec *executionContext) unmarshalNServiceTier2hiregateᚋinternalᚋatsᚐServiceTier(ctx context.Context, v any) (ats.ServiceTier, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.ServiceTier(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNServiceTier2hiregateᚋinternalᚋatsᚐServiceTier(ctx context.Context, sel ast.SelectionSet, v ats.ServiceTier) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := model.MarshalText(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "ServiceTier!")
 	}
@@ -407,14 +408,14 @@ func (ec *executionContext) marshalNServiceTier2hiregateᚋinternalᚋatsᚐServ
 }
 
 func (ec *executionContext) unmarshalNSkillCategory2hiregateᚋinternalᚋatsᚐSkillCategory(ctx context.Context, v any) (ats.SkillCategory, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.SkillCategory(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNSkillCategory2hiregateᚋinternalᚋatsᚐSkillCategory(ctx context.Context, sel ast.SelectionSet, v ats.SkillCategory) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := model.MarshalText(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "SkillCategory!")
 	}
@@ -422,14 +423,14 @@ func (ec *executionContext) marshalNSkillCategory2hiregateᚋinternalᚋatsᚐSk
 }
 
 func (ec *executionContext) unmarshalNStage2hiregateᚋinternalᚋatsᚐStage(ctx context.Context, v any) (ats.Stage, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.Stage(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNStage2hiregateᚋinternalᚋatsᚐStage(ctx context.Context, sel ast.SelectionSet, v ats.Stage) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := model.MarshalText(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "Stage!")
 	}
@@ -437,14 +438,14 @@ func (ec *executionContext) marshalNStage2hiregateᚋinternalᚋatsᚐStage(ctx 
 }
 
 func (ec *executionContext) unmarshalNWorkMode2hiregateᚋinternalᚋatsᚐWorkMode(ctx context.Context, v any) (ats.WorkMode, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.WorkMode(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNWorkMode2hiregateᚋinternalᚋatsᚐWorkMode(ctx context.Context, sel ast.SelectionSet, v ats.WorkMode) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := model.MarshalText(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "WorkMode!")
 	}
@@ -491,7 +492,7 @@ func (ec *executionContext) unmarshalOAccessLevel2ᚖhiregateᚋinternalᚋats�
 	if v == nil {
 		return nil, nil
 	}
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.AccessLevel(tmp)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
@@ -502,7 +503,7 @@ func (ec *executionContext) marshalOAccessLevel2ᚖhiregateᚋinternalᚋatsᚐA
 	}
 	_ = sel
 	_ = ctx
-	res := graphql.MarshalString(string(*v))
+	res := model.MarshalText(string(*v))
 	return res
 }
 
@@ -546,7 +547,7 @@ func (ec *executionContext) unmarshalOApplicationSource2ᚖhiregateᚋinternal�
 	if v == nil {
 		return nil, nil
 	}
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.ApplicationSource(tmp)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
@@ -557,7 +558,7 @@ func (ec *executionContext) marshalOApplicationSource2ᚖhiregateᚋinternalᚋa
 	}
 	_ = sel
 	_ = ctx
-	res := graphql.MarshalString(string(*v))
+	res := model.MarshalText(string(*v))
 	return res
 }
 
@@ -637,7 +638,7 @@ func (ec *executionContext) unmarshalOCredentialStatus2ᚖhiregateᚋinternalᚋ
 	if v == nil {
 		return nil, nil
 	}
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.CredentialStatus(tmp)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
@@ -648,7 +649,7 @@ func (ec *executionContext) marshalOCredentialStatus2ᚖhiregateᚋinternalᚋat
 	}
 	_ = sel
 	_ = ctx
-	res := graphql.MarshalString(string(*v))
+	res := model.MarshalText(string(*v))
 	return res
 }
 
@@ -692,7 +693,7 @@ func (ec *executionContext) unmarshalOEducation2ᚖhiregateᚋinternalᚋatsᚐE
 	if v == nil {
 		return nil, nil
 	}
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.Education(tmp)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
@@ -703,7 +704,7 @@ func (ec *executionContext) marshalOEducation2ᚖhiregateᚋinternalᚋatsᚐEdu
 	}
 	_ = sel
 	_ = ctx
-	res := graphql.MarshalString(string(*v))
+	res := model.MarshalText(string(*v))
 	return res
 }
 
@@ -747,7 +748,7 @@ func (ec *executionContext) unmarshalOEmployerSize2ᚖhiregateᚋinternalᚋats�
 	if v == nil {
 		return nil, nil
 	}
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.EmployerSize(tmp)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
@@ -758,7 +759,7 @@ func (ec *executionContext) marshalOEmployerSize2ᚖhiregateᚋinternalᚋatsᚐ
 	}
 	_ = sel
 	_ = ctx
-	res := graphql.MarshalString(string(*v))
+	res := model.MarshalText(string(*v))
 	return res
 }
 
@@ -802,7 +803,7 @@ func (ec *executionContext) unmarshalOEmployerStatus2ᚖhiregateᚋinternalᚋat
 	if v == nil {
 		return nil, nil
 	}
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.EmployerStatus(tmp)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
@@ -813,7 +814,7 @@ func (ec *executionContext) marshalOEmployerStatus2ᚖhiregateᚋinternalᚋats�
 	}
 	_ = sel
 	_ = ctx
-	res := graphql.MarshalString(string(*v))
+	res := model.MarshalText(string(*v))
 	return res
 }
 
@@ -857,7 +858,7 @@ func (ec *executionContext) unmarshalOEmploymentType2ᚖhiregateᚋinternalᚋat
 	if v == nil {
 		return nil, nil
 	}
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.EmploymentType(tmp)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
@@ -868,7 +869,7 @@ func (ec *executionContext) marshalOEmploymentType2ᚖhiregateᚋinternalᚋats�
 	}
 	_ = sel
 	_ = ctx
-	res := graphql.MarshalString(string(*v))
+	res := model.MarshalText(string(*v))
 	return res
 }
 
@@ -912,7 +913,7 @@ func (ec *executionContext) unmarshalOIndustry2ᚖhiregateᚋinternalᚋatsᚐIn
 	if v == nil {
 		return nil, nil
 	}
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.Industry(tmp)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
@@ -923,7 +924,7 @@ func (ec *executionContext) marshalOIndustry2ᚖhiregateᚋinternalᚋatsᚐIndu
 	}
 	_ = sel
 	_ = ctx
-	res := graphql.MarshalString(string(*v))
+	res := model.MarshalText(string(*v))
 	return res
 }
 
@@ -967,7 +968,7 @@ func (ec *executionContext) unmarshalOInquiryStatus2ᚖhiregateᚋinternalᚋats
 	if v == nil {
 		return nil, nil
 	}
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.InquiryStatus(tmp)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
@@ -978,7 +979,7 @@ func (ec *executionContext) marshalOInquiryStatus2ᚖhiregateᚋinternalᚋats�
 	}
 	_ = sel
 	_ = ctx
-	res := graphql.MarshalString(string(*v))
+	res := model.MarshalText(string(*v))
 	return res
 }
 
@@ -1022,7 +1023,7 @@ func (ec *executionContext) unmarshalOInterviewMode2ᚖhiregateᚋinternalᚋats
 	if v == nil {
 		return nil, nil
 	}
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.InterviewMode(tmp)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
@@ -1033,7 +1034,7 @@ func (ec *executionContext) marshalOInterviewMode2ᚖhiregateᚋinternalᚋats�
 	}
 	_ = sel
 	_ = ctx
-	res := graphql.MarshalString(string(*v))
+	res := model.MarshalText(string(*v))
 	return res
 }
 
@@ -1077,7 +1078,7 @@ func (ec *executionContext) unmarshalOInterviewStatus2ᚖhiregateᚋinternalᚋa
 	if v == nil {
 		return nil, nil
 	}
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.InterviewStatus(tmp)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
@@ -1088,7 +1089,7 @@ func (ec *executionContext) marshalOInterviewStatus2ᚖhiregateᚋinternalᚋats
 	}
 	_ = sel
 	_ = ctx
-	res := graphql.MarshalString(string(*v))
+	res := model.MarshalText(string(*v))
 	return res
 }
 
@@ -1132,7 +1133,7 @@ func (ec *executionContext) unmarshalOJobStatus2ᚖhiregateᚋinternalᚋatsᚐJ
 	if v == nil {
 		return nil, nil
 	}
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.JobStatus(tmp)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
@@ -1143,7 +1144,7 @@ func (ec *executionContext) marshalOJobStatus2ᚖhiregateᚋinternalᚋatsᚐJob
 	}
 	_ = sel
 	_ = ctx
-	res := graphql.MarshalString(string(*v))
+	res := model.MarshalText(string(*v))
 	return res
 }
 
@@ -1223,7 +1224,7 @@ func (ec *executionContext) unmarshalOOfferStatus2ᚖhiregateᚋinternalᚋats�
 	if v == nil {
 		return nil, nil
 	}
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.OfferStatus(tmp)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
@@ -1234,7 +1235,7 @@ func (ec *executionContext) marshalOOfferStatus2ᚖhiregateᚋinternalᚋatsᚐO
 	}
 	_ = sel
 	_ = ctx
-	res := graphql.MarshalString(string(*v))
+	res := model.MarshalText(string(*v))
 	return res
 }
 
@@ -1294,7 +1295,7 @@ func (ec *executionContext) unmarshalOPlatformRole2ᚖhiregateᚋinternalᚋats�
 	if v == nil {
 		return nil, nil
 	}
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.PlatformRole(tmp)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
@@ -1305,7 +1306,7 @@ func (ec *executionContext) marshalOPlatformRole2ᚖhiregateᚋinternalᚋatsᚐ
 	}
 	_ = sel
 	_ = ctx
-	res := graphql.MarshalString(string(*v))
+	res := model.MarshalText(string(*v))
 	return res
 }
 
@@ -1349,7 +1350,7 @@ func (ec *executionContext) unmarshalOProfileVisibility2ᚖhiregateᚋinternal�
 	if v == nil {
 		return nil, nil
 	}
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.ProfileVisibility(tmp)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
@@ -1360,7 +1361,7 @@ func (ec *executionContext) marshalOProfileVisibility2ᚖhiregateᚋinternalᚋa
 	}
 	_ = sel
 	_ = ctx
-	res := graphql.MarshalString(string(*v))
+	res := model.MarshalText(string(*v))
 	return res
 }
 
@@ -1404,7 +1405,7 @@ func (ec *executionContext) unmarshalORejectionReason2ᚖhiregateᚋinternalᚋa
 	if v == nil {
 		return nil, nil
 	}
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.RejectionReason(tmp)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
@@ -1415,7 +1416,7 @@ func (ec *executionContext) marshalORejectionReason2ᚖhiregateᚋinternalᚋats
 	}
 	_ = sel
 	_ = ctx
-	res := graphql.MarshalString(string(*v))
+	res := model.MarshalText(string(*v))
 	return res
 }
 
@@ -1459,7 +1460,7 @@ func (ec *executionContext) unmarshalOReportReason2ᚖhiregateᚋinternalᚋats�
 	if v == nil {
 		return nil, nil
 	}
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.ReportReason(tmp)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
@@ -1470,7 +1471,7 @@ func (ec *executionContext) marshalOReportReason2ᚖhiregateᚋinternalᚋatsᚐ
 	}
 	_ = sel
 	_ = ctx
-	res := graphql.MarshalString(string(*v))
+	res := model.MarshalText(string(*v))
 	return res
 }
 
@@ -1514,7 +1515,7 @@ func (ec *executionContext) unmarshalOReportStatus2ᚖhiregateᚋinternalᚋats�
 	if v == nil {
 		return nil, nil
 	}
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.ReportStatus(tmp)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
@@ -1525,7 +1526,7 @@ func (ec *executionContext) marshalOReportStatus2ᚖhiregateᚋinternalᚋatsᚐ
 	}
 	_ = sel
 	_ = ctx
-	res := graphql.MarshalString(string(*v))
+	res := model.MarshalText(string(*v))
 	return res
 }
 
@@ -1605,7 +1606,7 @@ func (ec *executionContext) unmarshalOSalaryPeriod2ᚖhiregateᚋinternalᚋats�
 	if v == nil {
 		return nil, nil
 	}
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.SalaryPeriod(tmp)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
@@ -1616,7 +1617,7 @@ func (ec *executionContext) marshalOSalaryPeriod2ᚖhiregateᚋinternalᚋatsᚐ
 	}
 	_ = sel
 	_ = ctx
-	res := graphql.MarshalString(string(*v))
+	res := model.MarshalText(string(*v))
 	return res
 }
 
@@ -1660,7 +1661,7 @@ func (ec *executionContext) unmarshalOSeekingStatus2ᚖhiregateᚋinternalᚋats
 	if v == nil {
 		return nil, nil
 	}
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.SeekingStatus(tmp)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
@@ -1671,7 +1672,7 @@ func (ec *executionContext) marshalOSeekingStatus2ᚖhiregateᚋinternalᚋats�
 	}
 	_ = sel
 	_ = ctx
-	res := graphql.MarshalString(string(*v))
+	res := model.MarshalText(string(*v))
 	return res
 }
 
@@ -1715,7 +1716,7 @@ func (ec *executionContext) unmarshalOServiceTier2ᚖhiregateᚋinternalᚋats�
 	if v == nil {
 		return nil, nil
 	}
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.ServiceTier(tmp)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
@@ -1726,7 +1727,7 @@ func (ec *executionContext) marshalOServiceTier2ᚖhiregateᚋinternalᚋatsᚐS
 	}
 	_ = sel
 	_ = ctx
-	res := graphql.MarshalString(string(*v))
+	res := model.MarshalText(string(*v))
 	return res
 }
 
@@ -1770,7 +1771,7 @@ func (ec *executionContext) unmarshalOSkillCategory2ᚖhiregateᚋinternalᚋats
 	if v == nil {
 		return nil, nil
 	}
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.SkillCategory(tmp)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
@@ -1781,7 +1782,7 @@ func (ec *executionContext) marshalOSkillCategory2ᚖhiregateᚋinternalᚋats�
 	}
 	_ = sel
 	_ = ctx
-	res := graphql.MarshalString(string(*v))
+	res := model.MarshalText(string(*v))
 	return res
 }
 
@@ -1825,7 +1826,7 @@ func (ec *executionContext) unmarshalOStage2ᚖhiregateᚋinternalᚋatsᚐStage
 	if v == nil {
 		return nil, nil
 	}
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.Stage(tmp)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
@@ -1836,7 +1837,7 @@ func (ec *executionContext) marshalOStage2ᚖhiregateᚋinternalᚋatsᚐStage(c
 	}
 	_ = sel
 	_ = ctx
-	res := graphql.MarshalString(string(*v))
+	res := model.MarshalText(string(*v))
 	return res
 }
 
@@ -1880,7 +1881,7 @@ func (ec *executionContext) unmarshalOWorkMode2ᚖhiregateᚋinternalᚋatsᚐWo
 	if v == nil {
 		return nil, nil
 	}
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := ats.WorkMode(tmp)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
@@ -1891,7 +1892,7 @@ func (ec *executionContext) marshalOWorkMode2ᚖhiregateᚋinternalᚋatsᚐWork
 	}
 	_ = sel
 	_ = ctx
-	res := graphql.MarshalString(string(*v))
+	res := model.MarshalText(string(*v))
 	return res
 }
 

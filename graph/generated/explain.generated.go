@@ -5,6 +5,7 @@ package generated
 import (
 	"context"
 	"hiregate/authz"
+	"hiregate/graph/model"
 	"math"
 	"strconv"
 	"sync/atomic"
@@ -667,7 +668,7 @@ func (ec *executionContext) fieldContext_RuleExplanation_rows(_ context.Context,
 var explanationImplementors = []string{"Explanation"}
 
 func (ec *executionContext) _Explanation(ctx context.Context, sel ast.SelectionSet, obj *authz.Explanation) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, explanationImplementors)
+	fields := ec.collectFields(sel, explanationImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -761,7 +762,7 @@ func (ec *executionContext) _Explanation(ctx context.Context, sel ast.SelectionS
 var heldRoleImplementors = []string{"HeldRole"}
 
 func (ec *executionContext) _HeldRole(ctx context.Context, sel ast.SelectionSet, obj *authz.HeldRole) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, heldRoleImplementors)
+	fields := ec.collectFields(sel, heldRoleImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -815,7 +816,7 @@ func (ec *executionContext) _HeldRole(ctx context.Context, sel ast.SelectionSet,
 var layerVerdictImplementors = []string{"LayerVerdict"}
 
 func (ec *executionContext) _LayerVerdict(ctx context.Context, sel ast.SelectionSet, obj *authz.LayerVerdict) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, layerVerdictImplementors)
+	fields := ec.collectFields(sel, layerVerdictImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -859,7 +860,7 @@ func (ec *executionContext) _LayerVerdict(ctx context.Context, sel ast.Selection
 var maskExplanationImplementors = []string{"MaskExplanation"}
 
 func (ec *executionContext) _MaskExplanation(ctx context.Context, sel ast.SelectionSet, obj *authz.MaskExplanation) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, maskExplanationImplementors)
+	fields := ec.collectFields(sel, maskExplanationImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -908,7 +909,7 @@ func (ec *executionContext) _MaskExplanation(ctx context.Context, sel ast.Select
 var operationExplanationImplementors = []string{"OperationExplanation"}
 
 func (ec *executionContext) _OperationExplanation(ctx context.Context, sel ast.SelectionSet, obj *authz.OperationExplanation) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, operationExplanationImplementors)
+	fields := ec.collectFields(sel, operationExplanationImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -977,7 +978,7 @@ func (ec *executionContext) _OperationExplanation(ctx context.Context, sel ast.S
 var parentExplanationImplementors = []string{"ParentExplanation"}
 
 func (ec *executionContext) _ParentExplanation(ctx context.Context, sel ast.SelectionSet, obj *authz.ParentExplanation) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, parentExplanationImplementors)
+	fields := ec.collectFields(sel, parentExplanationImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -1026,7 +1027,7 @@ func (ec *executionContext) _ParentExplanation(ctx context.Context, sel ast.Sele
 var ruleExplanationImplementors = []string{"RuleExplanation"}
 
 func (ec *executionContext) _RuleExplanation(ctx context.Context, sel ast.SelectionSet, obj *authz.RuleExplanation) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, ruleExplanationImplementors)
+	fields := ec.collectFields(sel, ruleExplanationImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -1092,14 +1093,14 @@ func (ec *executionContext) _RuleExplanation(ctx context.Context, sel ast.Select
 // region    ***************************** type.gotpl *****************************
 
 func (ec *executionContext) unmarshalNExplainedOperation2hiregateᚋauthzᚐOperation(ctx context.Context, v any) (authz.Operation, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := authz.Operation(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNExplainedOperation2hiregateᚋauthzᚐOperation(ctx context.Context, sel ast.SelectionSet, v authz.Operation) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := model.MarshalText(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "ExplainedOperation!")
 	}
@@ -1231,14 +1232,14 @@ func (ec *executionContext) marshalNRuleExplanation2ᚖhiregateᚋauthzᚐRuleEx
 }
 
 func (ec *executionContext) unmarshalNRuleOutcome2hiregateᚋauthzᚐRuleOutcome(ctx context.Context, v any) (authz.RuleOutcome, error) {
-	tmp, err := graphql.UnmarshalString(v)
+	tmp, err := model.UnmarshalText(v)
 	res := authz.RuleOutcome(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNRuleOutcome2hiregateᚋauthzᚐRuleOutcome(ctx context.Context, sel ast.SelectionSet, v authz.RuleOutcome) graphql.Marshaler {
 	_ = sel
-	res := graphql.MarshalString(string(v))
+	res := model.MarshalText(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "RuleOutcome!")
 	}

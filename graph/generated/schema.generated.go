@@ -1990,7 +1990,7 @@ func (ec *executionContext) fieldContext_Application_interviews(ctx context.Cont
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Application_interviews_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Application_interviews_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -2034,7 +2034,7 @@ func (ec *executionContext) fieldContext_Application_stageChanges(ctx context.Co
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Application_stageChanges_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Application_stageChanges_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -2078,7 +2078,7 @@ func (ec *executionContext) fieldContext_Application_offers(ctx context.Context,
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Application_offers_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Application_offers_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -2122,7 +2122,7 @@ func (ec *executionContext) fieldContext_Application_inquiries(ctx context.Conte
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Application_inquiries_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Application_inquiries_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -2769,7 +2769,7 @@ func (ec *executionContext) fieldContext_Candidate_credentials(ctx context.Conte
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Candidate_credentials_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Candidate_credentials_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -2813,7 +2813,7 @@ func (ec *executionContext) fieldContext_Candidate_applications(ctx context.Cont
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Candidate_applications_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Candidate_applications_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -2857,7 +2857,7 @@ func (ec *executionContext) fieldContext_Candidate_offers(ctx context.Context, f
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Candidate_offers_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Candidate_offers_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -3324,7 +3324,7 @@ func (ec *executionContext) fieldContext_CredentialType_jobs(ctx context.Context
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_CredentialType_jobs_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_CredentialType_jobs_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -3368,7 +3368,7 @@ func (ec *executionContext) fieldContext_CredentialType_credentials(ctx context.
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_CredentialType_credentials_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_CredentialType_credentials_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -3677,7 +3677,7 @@ func (ec *executionContext) fieldContext_Employer_members(ctx context.Context, f
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Employer_members_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Employer_members_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -3721,7 +3721,7 @@ func (ec *executionContext) fieldContext_Employer_invitations(ctx context.Contex
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Employer_invitations_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Employer_invitations_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -3765,7 +3765,7 @@ func (ec *executionContext) fieldContext_Employer_jobs(ctx context.Context, fiel
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Employer_jobs_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Employer_jobs_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -3809,7 +3809,7 @@ func (ec *executionContext) fieldContext_Employer_applications(ctx context.Conte
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Employer_applications_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Employer_applications_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -3853,7 +3853,7 @@ func (ec *executionContext) fieldContext_Employer_offers(ctx context.Context, fi
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Employer_offers_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Employer_offers_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -3897,7 +3897,7 @@ func (ec *executionContext) fieldContext_Employer_inquiries(ctx context.Context,
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Employer_inquiries_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Employer_inquiries_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -3941,7 +3941,7 @@ func (ec *executionContext) fieldContext_Employer_auditEvents(ctx context.Contex
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Employer_auditEvents_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Employer_auditEvents_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -5234,7 +5234,7 @@ func (ec *executionContext) fieldContext_Job_applications(ctx context.Context, f
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Job_applications_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Job_applications_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -5278,7 +5278,7 @@ func (ec *executionContext) fieldContext_Job_inquiries(ctx context.Context, fiel
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Job_inquiries_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Job_inquiries_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6198,7 +6198,7 @@ func (ec *executionContext) fieldContext_Skill_jobs(ctx context.Context, field g
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Skill_jobs_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Skill_jobs_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6242,7 +6242,7 @@ func (ec *executionContext) fieldContext_Skill_candidates(ctx context.Context, f
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Skill_candidates_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Skill_candidates_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6587,7 +6587,7 @@ func (ec *executionContext) fieldContext_User_memberships(ctx context.Context, f
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_User_memberships_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_User_memberships_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6663,7 +6663,7 @@ func (ec *executionContext) fieldContext_User_interviews(ctx context.Context, fi
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_User_interviews_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_User_interviews_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6707,7 +6707,7 @@ func (ec *executionContext) fieldContext_User_approvedOffers(ctx context.Context
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_User_approvedOffers_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_User_approvedOffers_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6751,7 +6751,7 @@ func (ec *executionContext) fieldContext_User_reports(ctx context.Context, field
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_User_reports_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_User_reports_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6795,7 +6795,7 @@ func (ec *executionContext) fieldContext_User_handledReports(ctx context.Context
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_User_handledReports_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_User_handledReports_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6839,7 +6839,7 @@ func (ec *executionContext) fieldContext_User_notifications(ctx context.Context,
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_User_notifications_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_User_notifications_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6883,7 +6883,7 @@ func (ec *executionContext) fieldContext_User_auditEvents(ctx context.Context, f
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_User_auditEvents_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_User_auditEvents_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -7003,7 +7003,7 @@ func (ec *executionContext) _Node(ctx context.Context, sel ast.SelectionSet, obj
 var applicationImplementors = []string{"Application", "Node"}
 
 func (ec *executionContext) _Application(ctx context.Context, sel ast.SelectionSet, obj *ats.Application) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, applicationImplementors)
+	fields := ec.collectFields(sel, applicationImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -7137,7 +7137,7 @@ func (ec *executionContext) _Application(ctx context.Context, sel ast.SelectionS
 var auditEventImplementors = []string{"AuditEvent", "Node"}
 
 func (ec *executionContext) _AuditEvent(ctx context.Context, sel ast.SelectionSet, obj *ats.AuditEvent) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, auditEventImplementors)
+	fields := ec.collectFields(sel, auditEventImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -7241,7 +7241,7 @@ func (ec *executionContext) _AuditEvent(ctx context.Context, sel ast.SelectionSe
 var candidateImplementors = []string{"Candidate", "Node"}
 
 func (ec *executionContext) _Candidate(ctx context.Context, sel ast.SelectionSet, obj *ats.Candidate) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, candidateImplementors)
+	fields := ec.collectFields(sel, candidateImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -7415,7 +7415,7 @@ func (ec *executionContext) _Candidate(ctx context.Context, sel ast.SelectionSet
 var candidateCredentialImplementors = []string{"CandidateCredential", "Node"}
 
 func (ec *executionContext) _CandidateCredential(ctx context.Context, sel ast.SelectionSet, obj *ats.CandidateCredential) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, candidateCredentialImplementors)
+	fields := ec.collectFields(sel, candidateCredentialImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -7519,7 +7519,7 @@ func (ec *executionContext) _CandidateCredential(ctx context.Context, sel ast.Se
 var credentialTypeImplementors = []string{"CredentialType", "Node"}
 
 func (ec *executionContext) _CredentialType(ctx context.Context, sel ast.SelectionSet, obj *ats.CredentialType) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, credentialTypeImplementors)
+	fields := ec.collectFields(sel, credentialTypeImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -7613,7 +7613,7 @@ func (ec *executionContext) _CredentialType(ctx context.Context, sel ast.Selecti
 var employerImplementors = []string{"Employer", "Node"}
 
 func (ec *executionContext) _Employer(ctx context.Context, sel ast.SelectionSet, obj *ats.Employer) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, employerImplementors)
+	fields := ec.collectFields(sel, employerImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -7777,7 +7777,7 @@ func (ec *executionContext) _Employer(ctx context.Context, sel ast.SelectionSet,
 var employerMemberImplementors = []string{"EmployerMember", "Node"}
 
 func (ec *executionContext) _EmployerMember(ctx context.Context, sel ast.SelectionSet, obj *ats.EmployerMember) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, employerMemberImplementors)
+	fields := ec.collectFields(sel, employerMemberImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -7856,7 +7856,7 @@ func (ec *executionContext) _EmployerMember(ctx context.Context, sel ast.Selecti
 var inquiryImplementors = []string{"Inquiry", "Node"}
 
 func (ec *executionContext) _Inquiry(ctx context.Context, sel ast.SelectionSet, obj *ats.Inquiry) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, inquiryImplementors)
+	fields := ec.collectFields(sel, inquiryImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -7960,7 +7960,7 @@ func (ec *executionContext) _Inquiry(ctx context.Context, sel ast.SelectionSet, 
 var interviewImplementors = []string{"Interview", "Node"}
 
 func (ec *executionContext) _Interview(ctx context.Context, sel ast.SelectionSet, obj *ats.Interview) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, interviewImplementors)
+	fields := ec.collectFields(sel, interviewImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -8069,7 +8069,7 @@ func (ec *executionContext) _Interview(ctx context.Context, sel ast.SelectionSet
 var invitationImplementors = []string{"Invitation", "Node"}
 
 func (ec *executionContext) _Invitation(ctx context.Context, sel ast.SelectionSet, obj *ats.Invitation) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, invitationImplementors)
+	fields := ec.collectFields(sel, invitationImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -8158,7 +8158,7 @@ func (ec *executionContext) _Invitation(ctx context.Context, sel ast.SelectionSe
 var jobImplementors = []string{"Job", "Node"}
 
 func (ec *executionContext) _Job(ctx context.Context, sel ast.SelectionSet, obj *ats.Job) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, jobImplementors)
+	fields := ec.collectFields(sel, jobImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -8342,7 +8342,7 @@ func (ec *executionContext) _Job(ctx context.Context, sel ast.SelectionSet, obj 
 var notificationImplementors = []string{"Notification", "Node"}
 
 func (ec *executionContext) _Notification(ctx context.Context, sel ast.SelectionSet, obj *ats.Notification) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, notificationImplementors)
+	fields := ec.collectFields(sel, notificationImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -8431,7 +8431,7 @@ func (ec *executionContext) _Notification(ctx context.Context, sel ast.Selection
 var offerImplementors = []string{"Offer", "Node"}
 
 func (ec *executionContext) _Offer(ctx context.Context, sel ast.SelectionSet, obj *ats.Offer) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, offerImplementors)
+	fields := ec.collectFields(sel, offerImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -8550,7 +8550,7 @@ func (ec *executionContext) _Offer(ctx context.Context, sel ast.SelectionSet, ob
 var reportImplementors = []string{"Report", "Node"}
 
 func (ec *executionContext) _Report(ctx context.Context, sel ast.SelectionSet, obj *ats.Report) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, reportImplementors)
+	fields := ec.collectFields(sel, reportImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -8654,7 +8654,7 @@ func (ec *executionContext) _Report(ctx context.Context, sel ast.SelectionSet, o
 var skillImplementors = []string{"Skill", "Node"}
 
 func (ec *executionContext) _Skill(ctx context.Context, sel ast.SelectionSet, obj *ats.Skill) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, skillImplementors)
+	fields := ec.collectFields(sel, skillImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -8743,7 +8743,7 @@ func (ec *executionContext) _Skill(ctx context.Context, sel ast.SelectionSet, ob
 var stageChangeImplementors = []string{"StageChange", "Node"}
 
 func (ec *executionContext) _StageChange(ctx context.Context, sel ast.SelectionSet, obj *ats.StageChange) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, stageChangeImplementors)
+	fields := ec.collectFields(sel, stageChangeImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -8817,7 +8817,7 @@ func (ec *executionContext) _StageChange(ctx context.Context, sel ast.SelectionS
 var userImplementors = []string{"User", "Node"}
 
 func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj *ats.User) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, userImplementors)
+	fields := ec.collectFields(sel, userImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)

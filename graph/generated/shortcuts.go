@@ -3,12 +3,85 @@
 package generated
 
 import (
+	"bytes"
 	"context"
 	"io"
-	"slices"
+	"sync"
 
 	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
 )
+
+// memo holds what is the same for every row of a list, for one operation.
+type memo struct {
+	mu        sync.Mutex
+	fields    map[selectionKey][]graphql.CollectedField
+	arguments map[argumentsKey]map[string]any
+}
+
+type selectionKey struct {
+	first *ast.Selection
+	// implementors is an object type's own slice.
+	implementors *string
+}
+
+type argumentsKey struct {
+	field  *ast.Field
+	object string
+}
+
+// collectFields stands in for graphql.CollectFields, whose own cache hashes the type's names for each object.
+func (ec *executionContext) collectFields(sel ast.SelectionSet, implementors []string) []graphql.CollectedField {
+	if len(sel) == 0 {
+		return nil
+	}
+	key := selectionKey{&sel[0], &implementors[0]}
+	ec.memo.mu.Lock()
+	defer ec.memo.mu.Unlock()
+	fields, ok := ec.memo.fields[key]
+	if !ok {
+		if ec.memo.fields == nil {
+			ec.memo.fields = map[selectionKey][]graphql.CollectedField{}
+		}
+		fields = graphql.CollectFields(ec.OperationContext, sel, implementors)
+		ec.memo.fields[key] = fields
+	}
+	return fields
+}
+
+// arguments parses a field's arguments once for all rows. An error is not kept, since it carries the row's path.
+func (ec *executionContext) arguments(
+	ctx context.Context, fc *graphql.FieldContext, parse func(context.Context, map[string]any) (map[string]any, error),
+) (map[string]any, error) {
+	key := argumentsKey{fc.Field.Field, fc.Object}
+	ec.memo.mu.Lock()
+	defer ec.memo.mu.Unlock()
+	if args, ok := ec.memo.arguments[key]; ok {
+		return args, nil
+	}
+	args, err := parse(ctx, fc.Field.ArgumentMap(ec.Variables))
+	if err == nil {
+		if ec.memo.arguments == nil {
+			ec.memo.arguments = map[argumentsKey]map[string]any{}
+		}
+		ec.memo.arguments[key] = args
+	}
+	return args, err
+}
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+func encode(data graphql.Marshaler) []byte {
+	buffer := buffers.Get().(*bytes.Buffer)
+	data.MarshalGQL(buffer)
+	// One huge reply is not to pin its memory.
+	if buffer.Cap() > 1<<20 {
+		return buffer.Bytes()
+	}
+	defer buffers.Put(buffer)
+	defer buffer.Reset()
+	return bytes.Clone(buffer.Bytes())
+}
 
 // marshalInOrder stands in for graphql.MarshalSliceConcurrently. The list's own field recovers from a panic.
 func marshalInOrder(ctx context.Context, length int, marshal func(context.Context, int) graphql.Marshaler) graphql.Array {
@@ -36,21 +109,23 @@ type object struct {
 }
 
 func (o *object) MarshalGQL(w io.Writer) {
-	separator := `{"`
+	out := w.(*bytes.Buffer) // The executor writes to nothing else.
+	out.WriteByte('{')
+fields:
 	for i := range o.fields {
 		// An alias is a GraphQL name, so it needs no escaping.
 		alias := o.fields[i].Alias
-		if slices.ContainsFunc(o.fields[:i], func(f graphql.CollectedField) bool { return f.Alias == alias }) {
-			continue
+		for j := range i {
+			if o.fields[j].Alias == alias {
+				continue fields
+			}
 		}
-		_, _ = io.WriteString(w, separator)
-		_, _ = io.WriteString(w, alias)
-		_, _ = io.WriteString(w, `":`)
-		o.values[i].MarshalGQL(w)
-		separator = `,"`
+		key := out.AvailableBuffer()
+		if i > 0 {
+			key = append(key, ',')
+		}
+		out.Write(append(append(append(key, '"'), alias...), '"', ':'))
+		o.values[i].MarshalGQL(out)
 	}
-	if len(o.fields) == 0 {
-		_, _ = io.WriteString(w, "{")
-	}
-	_, _ = io.WriteString(w, "}")
+	out.WriteByte('}')
 }

@@ -240,7 +240,7 @@ func (ec *executionContext) fieldContext_Subscription_applicationChanged(ctx con
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Subscription_applicationChanged_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Subscription_applicationChanged_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -284,7 +284,7 @@ func (ec *executionContext) fieldContext_Subscription_interviewChanged(ctx conte
 		}
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
-	if fc.Args, err = ec.field_Subscription_interviewChanged_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Subscription_interviewChanged_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -338,7 +338,7 @@ func (ec *executionContext) fieldContext_Subscription_notificationAdded(_ contex
 var applicationEventImplementors = []string{"ApplicationEvent"}
 
 func (ec *executionContext) _ApplicationEvent(ctx context.Context, sel ast.SelectionSet, obj *ApplicationEvent) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, applicationEventImplementors)
+	fields := ec.collectFields(sel, applicationEventImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -383,7 +383,7 @@ func (ec *executionContext) _ApplicationEvent(ctx context.Context, sel ast.Selec
 var interviewEventImplementors = []string{"InterviewEvent"}
 
 func (ec *executionContext) _InterviewEvent(ctx context.Context, sel ast.SelectionSet, obj *InterviewEvent) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, interviewEventImplementors)
+	fields := ec.collectFields(sel, interviewEventImplementors)
 
 	out := graphql.NewFieldSet(fields)
 	deferred := deferredGroup(ctx, fields)
@@ -428,7 +428,7 @@ func (ec *executionContext) _InterviewEvent(ctx context.Context, sel ast.Selecti
 var subscriptionImplementors = []string{"Subscription"}
 
 func (ec *executionContext) _Subscription(ctx context.Context, sel ast.SelectionSet) func(ctx context.Context) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, subscriptionImplementors)
+	fields := ec.collectFields(sel, subscriptionImplementors)
 	ctx = graphql.WithFieldContext(ctx, &graphql.FieldContext{
 		Object: "Subscription",
 	})

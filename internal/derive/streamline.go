@@ -24,6 +24,10 @@ var (
 		`\s+return (ec\.marshal[^(]+)\(ctx, selections, v\)\s+},\s+\w+,\s+\w+,\s+\)`)
 	concurrentList = regexp.MustCompile(`graphql\.MarshalSliceConcurrently\(ctx, len\(v\), 0, false,`)
 	objectStart    = regexp.MustCompile(`graphql\.NewDeferredGroup\(ctx\)`)
+	arguments      = regexp.MustCompile(`(ec\.field_\w+_args)\(ctx, field\.ArgumentMap\(ec\.Variables\)\)`)
+	collection     = regexp.MustCompile(`graphql\.CollectFields\(ec\.OperationContext, sel, `)
+	contextType    = regexp.MustCompile(`type executionContext struct {`)
+	queryReply     = regexp.MustCompile(`var buf bytes\.Buffer\s+data\.MarshalGQL\(&buf\)\s+response\.Data = buf\.Bytes\(\)`)
 	objectEnd      = regexp.MustCompile(`(ec\.ProcessDeferredGroup\(deferred\))\s+}\s+return out`)
 )
 
@@ -36,6 +40,12 @@ var shortcuts = []shortcut{
 	// An object with nothing deferred needs none of the bookkeeping for @defer.
 	{"an object's start", objectStart, "deferredGroup(ctx, fields)"},
 	{"an object's end", objectEnd, "$1\nreturn out\n}\n\nreturn &object{fields, out.Values}"},
+	// Every row of a list has the same fields and arguments.
+	{"the execution context", contextType, "$0\nmemo memo"},
+	{"collecting fields", collection, "ec.collectFields(sel, "},
+	{"a field's arguments", arguments, "ec.arguments(ctx, fc, $1)"},
+	// A buffer that grows from nothing is a sixth of all that a list allocates.
+	{"a query's reply", queryReply, "response.Data = encode(data)"},
 }
 
 // streamline applies the shortcuts, and fails if a new gqlgen no longer writes what they look for.

@@ -31,6 +31,8 @@ func TestStatementsDoNotGrowWithRows(t *testing.T) {
 		"fragments": {`query($n: Int) { applications(first: $n) { ...Page } }
 			fragment Page on ApplicationConnection { nodes { ...Row } edges { node { ... on Node { createdBy { id } } } } }
 			fragment Row on Application { ... { ` + row + ` } offers @skip(if: true) { totalCount } }`, plain},
+		"nodes beside edges": {`query($n: Int) { applications(first: $n) {
+			nodes { interviews { totalCount } } edges { node { interviews { nodes { round } } } } } }`, 4},
 		"arguments": {`query($n: Int, $size: Int = 1) { applications(first: $n) { nodes {
 			a: stageChanges(first: $size, filter: {to: [APPLIED]}) { nodes { to } }
 			b: stageChanges(last: 2, orderBy: {field: CREATED_AT}) { pageInfo { endCursor } } } } }`, 4},
