@@ -31,9 +31,17 @@ func (r *rig) trackStatements(ctx context.Context, on bool) error {
 	return nil
 }
 
+// settleTime lets idle connections send the ROLLBACK that they owe, so that each is counted with its own request.
+const settleTime = 100 * time.Millisecond
+
 // count makes some of the visits and returns their mean cost.
 func (r *rig) count(ctx context.Context, label string, s *server, visits []visit) (cost, error) {
-	requests := slices.Concat(visits[:min(len(visits), 10)]...)
+	requests := slices.Concat(visits[:min(len(visits), sampledEmployers)]...)
+	// A session's first request takes a statement more than its later ones.
+	if _, err := s.ask(ctx, requests...); err != nil {
+		return cost{}, err
+	}
+	time.Sleep(settleTime)
 	if err := execAll(ctx, r.super, "SELECT pg_stat_statements_reset()"); err != nil {
 		return cost{}, err
 	}
@@ -41,6 +49,7 @@ func (r *rig) count(ctx context.Context, label string, s *server, visits []visit
 		return cost{}, err
 	}
 	_, askErr := s.ask(ctx, requests...)
+	time.Sleep(settleTime)
 	if err := r.trackStatements(ctx, false); err != nil {
 		return cost{}, err
 	}
@@ -63,7 +72,7 @@ func (r *rig) count(ctx context.Context, label string, s *server, visits []visit
 			return cost{}, err
 		}
 		total = cost{total.statements + each.statements, total.buffers + each.buffers}
-		if r.ShowSQL {
+		if r.ShowSQL && !strings.HasPrefix(text, "SET LOCAL") { // There is one for each viewer.
 			fmt.Fprintf(r.out, "-- %s, %s: %.1f calls, %.0f buffers, %.3f ms\n%s;\n",
 				label, s.name, each.statements, each.buffers, milliseconds, strings.Join(strings.Fields(text), " "))
 		}
