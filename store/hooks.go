@@ -24,7 +24,14 @@ type Event struct {
 	// Now is the time that the row is stamped with.
 	Now time.Time
 
-	path string
+	input *Input
+	path  string
+}
+
+// Given reports whether the caller's input names the field, if only as null.
+func (e *Event) Given(field string) bool {
+	_, given := e.input.entries()[InputName(e.Type.Field(field))]
+	return given
 }
 
 // Changed names the fields whose values the write changes, but for the audit columns. A create changes those that it sets.

@@ -180,9 +180,11 @@ func parseEmail(text string) (string, error) {
 	if _, err := parseText(text); err != nil {
 		return "", err
 	}
+	// The dotted capital I and the Kelvin sign lower to ASCII, and would turn one person's verified address into another's.
+	lookalike := strings.ContainsAny(text, "\u0130\u212a")
 	text = strings.ToLower(strings.TrimSpace(text))
 	address, err := mail.ParseAddress(text)
-	if _, domain, _ := strings.Cut(text, "@"); err != nil || address.Address != text || !strings.Contains(domain, ".") {
+	if _, domain, _ := strings.Cut(text, "@"); err != nil || lookalike || address.Address != text || !strings.Contains(domain, ".") {
 		return "", errors.New("must be an e-mail address such as name@example.com")
 	}
 	return text, nil

@@ -14,7 +14,7 @@ import (
 
 // prepare builds the new row from the previous one and the caller's input.
 func (p *pipeline) prepare(ctx context.Context) error {
-	p.event = &Event{Op: p.Op, Type: p.Type, Previous: p.previous, Caller: p.Repo, System: p.system, Now: p.tx.now(), path: p.Path}
+	p.event = &Event{Op: p.Op, Type: p.Type, Previous: p.previous, Caller: p.Repo, System: p.system, Now: p.tx.now(), input: p.Input, path: p.Path}
 	if p.row = p.t.newRecord(); p.previous != nil {
 		p.row = p.t.clone(p.previous)
 	}

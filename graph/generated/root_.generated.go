@@ -2182,7 +2182,7 @@ input CreateApplicationInput {
   source: ApplicationSource
   "The applicant's letter. At most 10000 characters."
   coverLetter: String
-  "The résumé as it was when they applied. For hirers and the seeker."
+  "The résumé as it was when they applied. A create that leaves it out takes the profile's. For hirers and the seeker."
   resumeId: ID
   "The employer's rating. For its staff, never the applicant. From 1 to 5."
   rating: Int
@@ -2196,7 +2196,7 @@ input UpdateApplicationInput {
   source: ApplicationSource
   "The applicant's letter. At most 10000 characters."
   coverLetter: String
-  "The résumé as it was when they applied. For hirers and the seeker."
+  "The résumé as it was when they applied. A create that leaves it out takes the profile's. For hirers and the seeker."
   resumeId: ID
   "The employer's rating. For its staff, never the applicant. From 1 to 5."
   rating: Int
@@ -3617,6 +3617,8 @@ directive @rls(
   where: String
   "The state that the row must be in for a write."
   while: String
+  "What ` + "`" + `while` + "`" + ` says, for the refusal: the words that follow \"only while\"."
+  inWords: String
   "The fields that a write may set. Without it: all that are not the server's."
   fields: [String!]
   "What a write to a detail needs of its master."
@@ -3650,6 +3652,8 @@ directive @move(
   where: String
   "As in ` + "`" + `@rls` + "`" + `."
   while: String
+  "As in ` + "`" + `@rls` + "`" + `."
+  inWords: String
   "The field that keeps the reason given for the move."
   reason: String
   "Whether the move is refused without a reason."
@@ -3848,12 +3852,12 @@ type Job implements Node
   @rls(allow: [READ], roles: [ANYONE], where: "record.status == 'PUBLISHED' && record.employer.status == 'VERIFIED'")
   @rls(allow: [READ], roles: [STAFF])
   @rls(allow: [READ], roles: [SEEKER], where: "record.applications.exists(a, a.candidate == viewer.candidate)")
-  @rls(allow: [CREATE, UPDATE], roles: [HIRER], while: "record.status in ['DRAFT', 'REJECTED']",
+  @rls(allow: [CREATE, UPDATE], roles: [HIRER], while: "record.status in ['DRAFT', 'REJECTED']", inWords: "it is a draft or has been rejected",
     fields: ["employer", "title", "department", "description", "requirements", "employmentType", "workMode", "city",
       "salaryMin", "salaryMax", "currency", "salaryPeriod", "headcount", "requiredSkills", "requiredCredentials",
       "experienceMinYears", "educationMin", "expiresAt"])
   @rls(allow: [UPDATE], roles: [PLATFORM_OPS], fields: ["reviewNote", "rejectionReason"])
-  @rls(allow: [DELETE], roles: [HIRER], while: "record.status == 'DRAFT'") {
+  @rls(allow: [DELETE], roles: [HIRER], while: "record.status == 'DRAFT'", inWords: "it is a draft") {
   "Who is hiring."
   employer: Employer @inverse(name: "jobs")
   "The job's title."
@@ -3890,7 +3894,8 @@ type Job implements Node
   educationMin: Education
   "Where the job stands in review and publication."
   status: JobStatus!
-    @move(from: ["DRAFT", "REJECTED"], to: ["PENDING_REVIEW"], roles: [HIRER], while: "record.employer.status == 'VERIFIED'")
+    @move(from: ["DRAFT", "REJECTED"], to: ["PENDING_REVIEW"], roles: [HIRER],
+      while: "record.employer.status == 'VERIFIED'", inWords: "the employer is verified")
     @move(from: ["PENDING_REVIEW"], to: ["PUBLISHED"], roles: [PLATFORM])
     @move(from: ["PENDING_REVIEW"], to: ["REJECTED"], roles: [PLATFORM], reason: "rejectionReason")
     @move(from: ["PUBLISHED"], to: ["PAUSED", "CLOSED"], roles: [HIRER, PLATFORM])
@@ -4012,9 +4017,9 @@ type Application implements Node
     while: """
       record.job.status == 'PUBLISHED' && record.job.employer.status == 'VERIFIED' &&
       (record.job.expiresAt == null || record.job.expiresAt > now)
-    """,
+    """, inWords: "the job is open",
     fields: ["job", "candidate", "coverLetter", "resume"])
-  @rls(allow: [UPDATE], roles: [HIRER], fields: ["rating", "rejectionReason"])
+  @rls(allow: [UPDATE], roles: [HIRER], where: "record.candidate != viewer.candidate", fields: ["rating", "rejectionReason"])
   @api(orderBy: "appliedAt", bulkMove: true) {
   "The job."
   job: Job @inverse(name: "applications")
@@ -4039,7 +4044,7 @@ type Application implements Node
   appliedAt: DateTime! @serverSet @default(value: "now") @sortable @filter
   "The applicant's letter."
   coverLetter: String @valid(length: 10000)
-  "The résumé as it was when they applied. For hirers and the seeker."
+  "The résumé as it was when they applied. A create that leaves it out takes the profile's. For hirers and the seeker."
   resume: File
     @rls(allow: [READ], roles: [HIRER])
     @rls(allow: [READ], roles: [SEEKER], where: "record.candidate == viewer.candidate")
@@ -4056,7 +4061,8 @@ type Application implements Node
 type Interview implements Node
   @controlledByParent(field: "application")
   @rls(allow: [READ], roles: [USER])
-  @rls(allow: [CREATE], roles: [HIRER], while: "record.application.stage in ['APPLIED', 'SCREENING', 'INTERVIEW', 'OFFER']")
+  @rls(allow: [CREATE], roles: [HIRER],
+    while: "record.application.stage in ['APPLIED', 'SCREENING', 'INTERVIEW', 'OFFER']", inWords: "the application has not ended")
   @rls(allow: [UPDATE], roles: [HIRER])
   @rls(allow: [UPDATE], roles: [STAFF], where: "record.interviewers.exists(u, u == viewer.user)",
     fields: ["rating", "feedback"], parent: READ)
@@ -4080,7 +4086,8 @@ type Interview implements Node
   status: InterviewStatus!
     @move(from: ["SCHEDULED"], to: ["COMPLETED", "NO_SHOW"], roles: [HIRER])
     @move(from: ["SCHEDULED"], to: ["CANCELLED"], roles: [HIRER, SYSTEM])
-    @move(from: ["NO_SHOW"], to: ["SCHEDULED"], roles: [HIRER])
+    @move(from: ["NO_SHOW"], to: ["SCHEDULED"], roles: [HIRER],
+      while: "record.application.stage in ['APPLIED', 'SCREENING', 'INTERVIEW', 'OFFER']", inWords: "the application has not ended")
   "The interviewers' rating. For the employer's staff, never the applicant."
   rating: Int @valid(min: 1, max: 5) @filter
     @rls(allow: [READ], roles: [STAFF], where: "record.application.candidate != viewer.candidate")
@@ -4106,8 +4113,10 @@ type Offer implements Node
   @tenantScoped(by: "employer", from: "application")
   @rls(allow: [READ], roles: [HIRER])
   @rls(allow: [READ], roles: [SEEKER], where: "record.candidate == viewer.candidate && record.sentAt != null")
-  @rls(allow: [CREATE], roles: [HIRER], while: "record.application.stage == 'OFFER'")
-  @rls(allow: [UPDATE], roles: [HIRER], while: "record.status == 'DRAFT'") {
+  @rls(allow: [CREATE], roles: [HIRER], where: "record.application.candidate != viewer.candidate",
+    while: "record.application.stage == 'OFFER'", inWords: "the application is at the offer stage")
+  @rls(allow: [UPDATE], roles: [HIRER], where: "record.candidate != viewer.candidate",
+    while: "record.status == 'DRAFT'", inWords: "it is a draft") {
   "The application."
   application: Application @inverse(name: "offers") @filter(through: ["job"])
   "The application's employer."
@@ -4129,9 +4138,10 @@ type Offer implements Node
     @move(from: ["DRAFT"], to: ["PENDING_APPROVAL"], roles: [HIRER])
     @move(from: ["PENDING_APPROVAL"], to: ["APPROVED", "DRAFT"], roles: [EMPLOYER_ADMIN])
     @move(from: ["APPROVED"], to: ["SENT", "DRAFT"], roles: [HIRER])
-    @move(from: ["SENT"], to: ["ACCEPTED", "DECLINED"], roles: [SEEKER],
-      where: "record.candidate == viewer.candidate", while: "record.expiresAt == null || record.expiresAt > now")
-    @move(from: ["SENT"], to: ["ACCEPTED", "DECLINED"], roles: [EMPLOYER_ADMIN], while: "record.candidate.user == null")
+    @move(from: ["SENT"], to: ["ACCEPTED", "DECLINED"], roles: [SEEKER], where: "record.candidate == viewer.candidate",
+      while: "record.expiresAt == null || record.expiresAt > now", inWords: "it has not expired")
+    @move(from: ["SENT"], to: ["ACCEPTED", "DECLINED"], roles: [EMPLOYER_ADMIN],
+      while: "record.candidate.user == null", inWords: "the candidate has no account")
     @move(from: ["DRAFT", "PENDING_APPROVAL", "APPROVED", "SENT"], to: ["WITHDRAWN"], roles: [HIRER, SYSTEM])
   "Who approved it. Masked like the notes."
   approvedBy: User @serverSet @inverse(name: "approvedOffers") @maskedAs(field: "notes")
@@ -4150,7 +4160,7 @@ type Inquiry implements Node
     while: """
       record.job.status == 'PUBLISHED' && record.job.employer.status == 'VERIFIED' &&
       (record.job.expiresAt == null || record.job.expiresAt > now)
-    """)
+    """, inWords: "the job is open")
   @api(receipt: true) {
   "The job."
   job: Job @inverse(name: "inquiries")

@@ -24,6 +24,8 @@ func TestApplyingTakesAnOpenJobAndKeepsTheResumeOfThatDay(t *testing.T) {
 	giveResume()
 	wantRow(t, s.As(harborAdmin), "application", application, "resume { id }", `{"id":"`+resume+`"}`)
 	wantNotified(t, s, harborAdmin+" APPLICATION_RECEIVED", "talent1@harborline.example APPLICATION_RECEIVED")
+	without := applicant.Write(apitest.Create("Application", "jobId: %q, resumeId: null", seed.ID("job", "ironvale/1")))
+	wantRow(t, applicant, "application", without, "resume { id }", "null")
 
 	expired := seed.ID("job", "harborline/2")
 	s.Exec("UPDATE jobs SET expires_at = now() WHERE id = $1", expired)
@@ -71,6 +73,19 @@ func TestInterviewersAreActiveMembersAndHearOfChanges(t *testing.T) {
 	admin.Do(apitest.Update("Interview", interview, "mode: PHONE"))
 	admin.Do(apitest.Delete("Interview", interview))
 	wantNotified(t, s, hiddenSeeker+" INTERVIEW_CHANGED", hiddenSeeker+" INTERVIEW_CHANGED")
+}
+
+func TestNoInterviewComesBackOnceItsApplicationHasEnded(t *testing.T) {
+	t.Parallel()
+	s := apitest.Demo(t)
+	recruiter, secondRound := s.As(quillRecruiter), seed.ID("interview", "quillstone/1/candidate02/2")
+	recruiter.MoveThrough("Interview", firstRound, "NO_SHOW")
+	recruiter.Do(apitest.Update("Interview", secondRound, "scheduledAt: %q", fromNow(-time.Hour)))
+	s.As(hiddenSeeker).MoveThrough("Application", interviewedSeeker, "WITHDRAWN")
+
+	recruiter.Want("CONFLICT INVALID_MOVE", apitest.Move("Interview", firstRound, "SCHEDULED"))
+	recruiter.Want("BAD_USER_INPUT input.scheduledAt", apitest.Update("Interview", secondRound, "scheduledAt: %q", fromNow(time.Hour)))
+	recruiter.Want("OK", apitest.Update("Interview", secondRound, `scheduledAt: %q, feedback: "Went well"`, fromNow(-2*time.Hour)))
 }
 
 func TestMarkingNotificationsTouchesOnlyTheViewersOwn(t *testing.T) {

@@ -33,6 +33,17 @@ func TestTheLastActiveAdminStays(t *testing.T) {
 	admin.Want("FORBIDDEN", "{ applications { totalCount } }")
 }
 
+func TestAnErasedAccountTakesNoSeat(t *testing.T) {
+	t.Parallel()
+	s := apitest.Demo(t)
+	leaver := seatAt(s, quillstone, "leaver", "ADMIN")
+	user, seat := userOf(s, leaver), seatOf(s, quillstone, leaver)
+	s.As(leaver).Do("mutation { deleteAccount }")
+	s.As(quillAdmin).Want("BAD_USER_INPUT input.isActive", apitest.Update("EmployerMember", seat, "isActive: true"))
+	s.As(platformAdmin).Want("BAD_USER_INPUT input.isActive",
+		apitest.Create("EmployerMember", "employerId: %q, userId: %q, accessLevel: ADMIN", harborline, user))
+}
+
 func TestTwoAdminsWhoLeaveAtOnceLeaveOne(t *testing.T) {
 	t.Parallel()
 	s := quietDemo(t)

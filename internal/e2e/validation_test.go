@@ -49,6 +49,8 @@ func TestABadValueIsRefusedUnderItsPath(t *testing.T) {
 		newJob(`salaryMax: "5"`):                       "input.currency",
 		newJob(`salaryMax: "5", currency: "EUR"`):      "input.salaryPeriod",
 		profile(`email: "Ada <ada@mail.example>"`):     "input.email",
+		profile(`email: "ada@ma\u0130l.example"`):      "input.email",
+		profile(`email: "\u212Aim@mail.example"`):      "input.email",
 		profile(`expectedSalaryMin: "999999999"`):      "input.expectedSalaryMin",
 		apitest.Update("Job", "1", ""):                 "id",
 		apitest.Create("Application", `jobId: "nope"`): "input.jobId",

@@ -23,9 +23,9 @@ func registerApplications(hooks *store.Hooks) {
 	store.After(hooks, onMove, windUp)
 }
 
-// attachResume keeps the résumé as it is now: a later one on the profile is another file.
+// attachResume keeps the résumé as it is now: a later one on the profile is another file. A null sends none.
 func attachResume(ctx context.Context, c store.Change[ats.Application]) error {
-	if c.Row.ResumeID != nil {
+	if c.Row.ResumeID != nil || c.Given("resume") {
 		return nil
 	}
 	candidate, err := store.Get[ats.Candidate](ctx, only[ats.Candidate](c.System, "resume"), c.Row.CandidateID)

@@ -14,6 +14,7 @@ func registerInterviews(hooks *store.Hooks) {
 	// Otherwise an interview booked while its application is being rejected would escape cancellation.
 	store.LockFirst[ats.Interview](hooks, "application")
 	store.Before(hooks, onEdit, checkInterviewers)
+	store.Before(hooks, onUpdate, checkRescheduling)
 	store.After(hooks, onCreate, func(ctx context.Context, c store.Change[ats.Interview]) error {
 		if err := noteActivity(ctx, c.System, c.Row.ApplicationID, c.Now); err != nil {
 			return err
@@ -47,6 +48,18 @@ func checkInterviewers(ctx context.Context, c store.Change[ats.Interview]) error
 	members, err := staff(c.Row.EmployerID).among(added)(ctx, c.System)
 	if err == nil && len(members) < len(added) {
 		return c.Invalid("interviewers", "must name only active members of the employer")
+	}
+	return err
+}
+
+// checkRescheduling keeps a past interview, which the end of its application did not cancel, from becoming a future one.
+func checkRescheduling(ctx context.Context, c store.Change[ats.Interview]) error {
+	if !c.Changes("scheduledAt") || c.Row.Status != ats.InterviewStatusScheduled || !c.Row.ScheduledAt.After(c.Now) {
+		return nil
+	}
+	application, err := store.Get[ats.Application](ctx, only[ats.Application](c.System, "stage"), c.Row.ApplicationID)
+	if err == nil && application.Stage.Final() {
+		return c.Invalid("scheduledAt", "must not be in the future, since the application has ended")
 	}
 	return err
 }

@@ -48,7 +48,7 @@ func checkOfferIsDue(ctx context.Context, c store.Change[ats.Offer]) error {
 		return err
 	}
 	if application == nil || application.Stage != ats.StageOffer {
-		return fault.New(fault.Forbidden, "you may create this Offer only while application.stage == 'OFFER'")
+		return fault.New(fault.Forbidden, "you may create this Offer only while the application is at the offer stage")
 	}
 	offers, err := liveOffers(ctx, c.System, application.ID)
 	if len(offers) > 0 {
