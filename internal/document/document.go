@@ -5,6 +5,7 @@ package document
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"strings"
 
 	"github.com/vektah/gqlparser/v2/ast"
@@ -66,6 +67,7 @@ type Operation struct {
 
 	compiler *Compiler
 	price    price
+	notNull  map[*ast.VariableDefinition]bool
 }
 
 // Compiler checks documents against one schema and one set of limits.
@@ -90,12 +92,18 @@ func (c *Compiler) Compile(text string) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	if problems := validate(c.schema, parsed); len(problems) > 0 {
+	notNull, problems := validate(c.schema, parsed)
+	if len(problems) > 0 {
 		return nil, &InvalidError{Code: ValidationFailed, Problems: problems}
 	}
 	doc := &Document{Text: text, AST: parsed, expanded: expanded}
 	for _, definition := range parsed.Operations {
-		op := &Operation{OperationDefinition: definition, RootFields: map[string]int{}, compiler: c}
+		if definition.Operation == ast.Subscription {
+			if err := checkStream(definition); err != nil {
+				return nil, err
+			}
+		}
+		op := &Operation{OperationDefinition: definition, RootFields: map[string]int{}, compiler: c, notNull: notNull}
 		seen := map[string]bool{}
 		for field := range fieldsOf(definition.SelectionSet) {
 			if !seen[field.Alias] {
@@ -145,22 +153,30 @@ func (d *Document) Operation(name string) (*Operation, error) {
 }
 
 // fieldsOf yields the fields of a validated selection set, those of its fragments included.
-func fieldsOf(set ast.SelectionSet) func(yield func(*ast.Field) bool) {
-	return func(yield func(*ast.Field) bool) { eachField(set, yield) }
+func fieldsOf(set ast.SelectionSet) iter.Seq[*ast.Field] {
+	return func(yield func(*ast.Field) bool) {
+		eachSelection(set, func(selection ast.Selection) bool {
+			field, ok := selection.(*ast.Field)
+			return !ok || yield(field)
+		})
+	}
 }
 
-func eachField(set ast.SelectionSet, yield func(*ast.Field) bool) bool {
+// selectionsOf is fieldsOf with the fragments themselves too.
+func selectionsOf(set ast.SelectionSet) iter.Seq[ast.Selection] {
+	return func(yield func(ast.Selection) bool) { eachSelection(set, yield) }
+}
+
+func eachSelection(set ast.SelectionSet, yield func(ast.Selection) bool) bool {
 	for _, selection := range set {
-		more := true
+		var inner ast.SelectionSet
 		switch s := selection.(type) {
-		case *ast.Field:
-			more = yield(s)
 		case *ast.InlineFragment:
-			more = eachField(s.SelectionSet, yield)
+			inner = s.SelectionSet
 		case *ast.FragmentSpread:
-			more = eachField(s.Definition.SelectionSet, yield)
+			inner = s.Definition.SelectionSet
 		}
-		if !more {
+		if !yield(selection) || !eachSelection(inner, yield) {
 			return false
 		}
 	}

@@ -19,6 +19,7 @@ var testLimits = Limits{MaxTokens: 15000, MaxDepth: 20, MaxAliases: 200, MaxExpa
 var compiler = NewCompiler(gqlparser.MustLoadSchema(&ast.Source{Input: `
 	type Query { jobs(first: Int, last: Int, filter: Filter): Jobs, job(id: ID): Job }
 	type Mutation { signIn: String, close(ids: [ID!]!): [Job!] }
+	type Subscription { changed: Job }
 	type Jobs { nodes: [Job!]!, edges: [Edge!]!, totalCount: Int! }
 	type Edge { node: Job! }
 	type Job { id: ID!, tags: [String!]!, parent: Job, similar(first: Int, last: Int): Jobs }
@@ -64,6 +65,7 @@ func TestOversizedDocumentsAreRefusedByName(t *testing.T) {
 		"one field many times":        {"{job{" + strings.Repeat("id ", 5000) + "}}", "max-expansion"},
 		"repeats in nested fragments": {"{job{" + strings.Repeat("...{", 900) + strings.Repeat("id ", 200) + strings.Repeat("}", 902), "max-expansion"},
 		"a long literal list":         {"{jobs(filter:{ids:[" + strings.Repeat("1 ", 501) + "]}){totalCount}}", "max-bulk"},
+		"a long default list":         {"mutation($ids:[ID!]=[" + strings.Repeat("1 ", 501) + "]){close(ids:$ids){id}}", "max-bulk"},
 	} {
 		_, err := compiler.Compile(c.text)
 		if refusal := fault.From(err); refusal.Code != fault.QueryTooComplex || refusal.Limit != c.limit {
@@ -92,6 +94,22 @@ func TestInvalidDocumentsSayWhatIsWrong(t *testing.T) {
 	if invalid, ok := errors.AsType[*InvalidError](err); !ok || len(invalid.Problems) != maxProblems {
 		t.Errorf("3000 unknown fields: got %.200v, want %d problems", err, maxProblems)
 	}
+}
+
+func TestASubscriptionHasOneFieldThatIsAlwaysThere(t *testing.T) {
+	t.Parallel()
+	for _, text := range []string{
+		`subscription {a: changed {id} b: changed {id}}`,
+		`subscription {changed @skip(if: true) {id}}`,
+		`subscription {... @include(if: false) {changed {id}}}`,
+		`subscription($no: Boolean!) {...F @skip(if: $no)} fragment F on Subscription {changed {id}}`,
+	} {
+		_, err := compiler.Compile(text)
+		if invalid, ok := errors.AsType[*InvalidError](err); !ok || !strings.Contains(invalid.Error(), "top level") {
+			t.Errorf("%s: got %v", text, err)
+		}
+	}
+	operation(t, `subscription {changed {id} ... {changed {tags @skip(if: true)}}}`)
 }
 
 func TestCostMultipliesPageSizesThrough(t *testing.T) {
@@ -173,6 +191,42 @@ func TestVariablesAreCoercedStrictly(t *testing.T) {
 	_, err = op.Variables(decode(t, `{"f": {"ids": [1`+strings.Repeat(",1", 500)+`]}}`))
 	if refusal := fault.From(err); refusal.Limit != "max-bulk" || refusal.Field != "f.ids" {
 		t.Errorf("501 ids: got %v", err)
+	}
+}
+
+func TestADefaultDoesNotLetNullIntoANonNullPlace(t *testing.T) {
+	t.Parallel()
+	for text, refused := range map[string]bool{
+		`query($v: Boolean = true) {job {id @skip(if: $v)}}`:                            true,
+		`query($v: Boolean = true) {...F} fragment F on Query {job @skip(if: $v) {id}}`: true,
+		`mutation($v: [ID!] = [1]) {close(ids: $v) {id}}`:                               true,
+		`query($v: ID = 1) {jobs(filter: {ids: [$v]}) {totalCount}}`:                    true,
+		`query($v: Int) {jobs(filter: {ranges: {from: 1, to: $v}}) {totalCount}}`:       true,
+		`query($v: Int = 1) {jobs(first: $v) {totalCount}}`:                             false,
+	} {
+		op := operation(t, text)
+		if _, err := op.Variables(nil); err != nil {
+			t.Errorf("%s, left out: %v", text, err)
+		}
+		if _, err := op.Variables(map[string]any{"v": nil}); fault.Is(err, fault.BadUserInput) != refused {
+			t.Errorf("%s, null: got %v", text, err)
+		}
+	}
+}
+
+func TestOperationsThatShareAFragmentKeepTheirOwnDefaults(t *testing.T) {
+	t.Parallel()
+	doc, err := compiler.Compile(`query Plain($city: String) {...F} query Preset($city: String = "Oslo") {...F}
+		fragment F on Query {jobs(filter: {city: $city}) {totalCount}}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	jobs := doc.AST.Fragments[0].SelectionSet[0].(*ast.Field)
+	for i, want := range []map[string]any{{}, {"city": "Oslo"}} {
+		variables, err := doc.Operations[i].Variables(nil)
+		if diff := cmp.Diff(want, jobs.ArgumentMap(variables)["filter"]); diff != "" || err != nil {
+			t.Errorf("%s: %v\n%s", doc.Operations[i].Name, err, diff)
+		}
 	}
 }
 

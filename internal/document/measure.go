@@ -56,6 +56,9 @@ func (c *Compiler) measure(doc *ast.QueryDocument) (expanded int, err error) {
 		m.fragments[fragment.Name] = fragment
 	}
 	for _, op := range doc.Operations {
+		if err := m.defaults(op.VariableDefinitions); err != nil {
+			return 0, err
+		}
 		if err := m.definition(op.SelectionSet, op.Directives); err != nil {
 			return 0, err
 		}
@@ -75,6 +78,17 @@ func (m *measurer) definition(set ast.SelectionSet, directives ast.DirectiveList
 		return err
 	}
 	return m.selections(set, &place{}, 1)
+}
+
+func (m *measurer) defaults(variables ast.VariableDefinitionList) error {
+	for _, variable := range variables {
+		if variable.DefaultValue != nil {
+			if err := m.value(variable.Variable, variable.DefaultValue); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func (m *measurer) count(directives ast.DirectiveList) error {

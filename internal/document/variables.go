@@ -24,6 +24,8 @@ func (o *Operation) Variables(given map[string]any) (map[string]any, error) {
 		name := definition.Variable
 		value, sent := given[name]
 		switch {
+		case sent && value == nil && o.notNull[definition]:
+			return nil, fault.Input(name, "must not be null")
 		case sent:
 			var bad *badValue
 			if coerced[name], bad = o.compiler.coerce(definition.Type, value); bad != nil {
