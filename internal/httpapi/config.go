@@ -93,11 +93,27 @@ func (c Config) check() error {
 			return fmt.Errorf("--%s must be above zero", setting.flag)
 		}
 	}
-	for _, origin := range c.CORSOrigins {
-		u, err := url.Parse(strings.Replace(origin, "*", "x", 1))
-		if origin != "*" && (err != nil || u.Scheme == "" || u.Host == "" || u.Path != "" || u.RawQuery != "") {
-			return fmt.Errorf("--cors-origins: %q is not an origin: write a scheme and a host with no path, as in https://app.example.com", origin)
+	return nil
+}
+
+// parseOrigins refuses what no browser would send as Origin, since it would never match and nothing would say why.
+func parseOrigins(values []string) ([]string, error) {
+	origins := make([]string, len(values))
+	for i, value := range values {
+		if origins[i] = strings.TrimSpace(value); origins[i] != "*" && !isOrigin(strings.Replace(origins[i], "*", "x", 1)) {
+			return nil, fmt.Errorf("%q is not an origin: write a scheme and a host, with no path, no default port "+
+				"and at most one *, as in https://app.example.com", value)
 		}
 	}
-	return nil
+	return origins, nil
+}
+
+var defaultPorts = map[string]string{"http": ":80", "https": ":443"}
+
+func isOrigin(text string) bool {
+	u, err := url.Parse(text)
+	if err != nil || u.Host == "" || strings.Contains(text, "*") || !strings.EqualFold(text, u.Scheme+"://"+u.Host) {
+		return false
+	}
+	return ":"+u.Port() != defaultPorts[u.Scheme]
 }

@@ -23,7 +23,8 @@ type Backend struct {
 	Schema graphql.ExecutableSchema
 	// Authenticate is called afresh for each operation and each subscription event. An empty token gives a guest.
 	Authenticate func(ctx context.Context, c Credentials) (*authz.Viewer, error)
-	// Bracket, if set, spans each operation over HTTP, from before Authenticate until it has its reply.
+	// Bracket, if set, spans an operation over HTTP, from before Authenticate until it has its reply.
+	// An operation whose text has yet to be parsed goes without.
 	Bracket func(context.Context) (_ context.Context, end func())
 	// Extensions intercept operations, responses and fields. A subscription runs as one operation
 	// that opens its source, and then as one for each event: see package stream.
@@ -59,6 +60,10 @@ func New(cfg Config, b Backend) (*Handler, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--trusted-proxies: %w", err)
 	}
+	origins, err := parseOrigins(cfg.CORSOrigins)
+	if err != nil {
+		return nil, fmt.Errorf("--cors-origins: %w", err)
+	}
 	h := &Handler{cfg: cfg, log: b.Log, observer: b.Observer, bracket: b.Bracket, proxies: proxies, gate: newGate(cfg.Rates, b.Authenticate), sockets: newSockets(cfg)}
 	if h.log == nil {
 		h.log = slog.Default()
@@ -71,9 +76,9 @@ func New(cfg Config, b Backend) (*Handler, error) {
 		return nil, err
 	}
 	// rs/cors reads an empty list as "every origin".
-	if len(cfg.CORSOrigins) > 0 {
+	if len(origins) > 0 {
 		h.cors = cors.New(cors.Options{
-			AllowedOrigins: cfg.CORSOrigins,
+			AllowedOrigins: origins,
 			AllowedMethods: []string{http.MethodGet, http.MethodPost},
 			AllowedHeaders: []string{
 				"Accept", "Authorization", "Content-Type", "Content-Disposition", employerHeader, "Traceparent", "Tracestate",

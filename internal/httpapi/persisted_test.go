@@ -3,14 +3,17 @@ package httpapi_test
 import (
 	"crypto/sha256"
 	"fmt"
+	"log/slog"
 	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"hiregate/internal/apitest"
+	"hiregate/internal/app"
 	"hiregate/internal/fault"
 	"hiregate/internal/httpapi"
 	"hiregate/internal/persisted"
@@ -97,6 +100,33 @@ func TestSafelistModesHoldOnEveryTransport(t *testing.T) {
 			}
 		})
 	}
+}
+
+type writerFunc func()
+
+func (f writerFunc) Write(p []byte) (int, error) {
+	f()
+	return len(p), nil
+}
+
+func TestParsingHoldsNoConnection(t *testing.T) {
+	t.Parallel()
+	var server atomic.Pointer[apitest.Server]
+	held := make(chan int, 1)
+	s := apitest.Demo(t, func(c *app.Config) {
+		// An unlisted text is logged as soon as it is compiled.
+		c.HTTP.Safelist, c.Store.ListenURL = persisted.Log, "off"
+		c.Log = slog.New(slog.NewTextHandler(writerFunc(func() {
+			if s := server.Load(); s != nil {
+				held <- s.DB.Stats().InUse
+			}
+		}), nil))
+	})
+	admin := s.As(quillAdmin)
+	server.Store(s)
+	equal(t, "offers", admin.Do("{ offers { totalCount } }").Get("offers.totalCount").Int(), 2)
+	equal(t, "connections in use while parsing", <-held, 0)
+	equal(t, "connections in use afterwards", s.DB.Stats().InUse, 0)
 }
 
 func TestAPQKeepsOnlyValidTextAndOnlySoMuch(t *testing.T) {

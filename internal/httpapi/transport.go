@@ -54,7 +54,8 @@ func (h *Handler) answer(ctx context.Context, c caller, req *request, r *http.Re
 		}
 		observed.finish(result.errors)
 	}()
-	if h.bracket != nil {
+	// The bracket holds a connection, which must not wait for a parse.
+	if h.bracket != nil && !h.catalog.Parses(req.Query) {
 		var end func()
 		ctx, end = h.bracket(ctx)
 		defer end()
