@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"crypto/tls"
+	"crypto/x509"
 	"net/url"
 	"regexp"
 	"strings"
@@ -86,6 +88,8 @@ func TestWrongSettingStopsWithCauseAndCure(t *testing.T) {
 		"no time to finish":   {serve("--shutdown-timeout=0s"), exitFailure, `--shutdown-timeout must be more than zero`},
 		"malformed URL":       {seed("postgres://a:%" + secret + "@127.0.0.1/x"), exitFailure, `--owner-url is not a PostgreSQL URL.*percent-encode`},
 		"slash in a password": {seed("postgres://127.0.0.1:/" + secret + "@127.0.0.1/x"), exitFailure, `--owner-url is not a PostgreSQL URL`},
+		"bad listen URL":      {serve("--listen-url=postgres://a:" + secret + "/b@127.0.0.1/x"), exitFailure, `--listen-url is not a PostgreSQL URL`},
+		"bad replica URL":     {serve("--replica-url=postgres://127.0.0.1:/" + secret + "@127.0.0.1/x"), exitFailure, `--replica-url is not a PostgreSQL URL`},
 		"empty URL":           {seed(""), exitFailure, `--owner-url is not a PostgreSQL URL`},
 		"wrong password":      {seed(wrongPassword(db.OwnerURL)), exitFailure, `--owner-url.*check the user, the password`},
 		"no such database":    {seed(pgtest.Server(t).Database("absent").OwnerURL), exitFailure, `absent.*CREATE DATABASE`},
@@ -96,6 +100,15 @@ func TestWrongSettingStopsWithCauseAndCure(t *testing.T) {
 		code, stdout, stderr := run(t, c.args...)
 		if code != c.code || !regexp.MustCompile(c.want).MatchString(stderr) || strings.Contains(stdout+stderr, secret) {
 			t.Errorf("%s: exit %d, want %d with %s and no password:\n%s%s", name, code, c.code, c.want, stdout, stderr)
+		}
+	}
+}
+
+func TestARefusedCertificateNamesItsCure(t *testing.T) {
+	t.Parallel()
+	for want, cause := range map[string]error{"sslrootcert": x509.UnknownAuthorityError{}, "host name": x509.HostnameError{}} {
+		if got := connectionCure("--owner-url", &tls.CertificateVerificationError{Err: cause}); !strings.Contains(got, want) {
+			t.Errorf("%T: the cure is %q", cause, got)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"io"
 	"log/slog"
@@ -37,6 +38,13 @@ func (c *console) logger(style logStyle) *slog.Logger {
 	}
 	c.jsonLog = slog.New(slog.NewJSONHandler(c.err, options))
 	return c.jsonLog
+}
+
+func (c *console) printJSON(value any) error {
+	encoder := json.NewEncoder(c.out)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
 }
 
 // fail reports the error that ends a command.

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"net"
@@ -74,6 +75,12 @@ func connectionCure(flag string, err error) string {
 	}
 	if errors.Is(err, pq.ErrSSLNotSupported) {
 		return "turn on TLS in PostgreSQL or, on a network that you trust, add ?sslmode=disable to the URL"
+	}
+	if _, ok := errors.AsType[x509.UnknownAuthorityError](err); ok {
+		return "add &sslrootcert=FILE to the URL, with the certificate of your provider's authority"
+	}
+	if _, ok := errors.AsType[x509.HostnameError](err); ok {
+		return "use the host name that the server's certificate has"
 	}
 	if _, ok := errors.AsType[*net.OpError](err); ok {
 		return "check the host and the port, and that PostgreSQL is running"

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -38,10 +37,7 @@ func (cmd *doctorCommand) Run(ctx context.Context, c *console) (err error) {
 	}
 	switch {
 	case cmd.JSON:
-		encoder := json.NewEncoder(c.out)
-		encoder.SetIndent("", "  ")
-		encoder.SetEscapeHTML(false)
-		if err := encoder.Encode(d); err != nil {
+		if err := c.printJSON(d); err != nil {
 			return err
 		}
 	case len(d.Findings) == 0:

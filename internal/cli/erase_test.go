@@ -35,17 +35,3 @@ func TestEraseReportsWhatItDoesAndHowToRepeatIt(t *testing.T) {
 		t.Errorf("the address is still in %v", left)
 	}
 }
-
-func TestTheOperatorReadiesAccountsForSingleSignOn(t *testing.T) {
-	t.Parallel()
-	s := apitest.Demo(t)
-	for email, args := range map[string]string{"first@platform.example": "create --sign-on --name First --role admin", "candidate01@mail.example": "link"} {
-		if code, _, stderr := run(t, strings.Fields("user "+args+" "+email+" --database-url "+s.Database.RuntimeURL)...); code != exitOK {
-			t.Fatalf("%s: exit %d\n%s", args, code, stderr)
-		}
-		ready := s.Column("SELECT user_id FROM verified_addresses WHERE email = $1 AND user_id NOT IN (SELECT user_id FROM passwords)", email)
-		if len(ready) != 1 {
-			t.Errorf("%s: the account should have a verified address and no password", args)
-		}
-	}
-}

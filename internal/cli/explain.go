@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -39,10 +38,7 @@ func (cmd *explainCommand) Run(ctx context.Context, c *console) error {
 		return err
 	}
 	if cmd.JSON {
-		encoder := json.NewEncoder(c.out)
-		encoder.SetIndent("", "  ")
-		encoder.SetEscapeHTML(false)
-		return encoder.Encode(explanation)
+		return c.printJSON(explanation)
 	}
 	_, err = fmt.Fprint(c.out, explanation.Text())
 	return err

@@ -16,6 +16,9 @@ type serveCommand struct {
 func (cmd *serveCommand) Run(ctx context.Context, c *console) error {
 	spaceOutCollections()
 	log := c.logger(forMachines)
+	if err := cmd.checkOtherURLs(); err != nil {
+		return err
+	}
 	l, err := cmd.Listen.start(ctx, log)
 	if err != nil {
 		return err
@@ -31,4 +34,15 @@ func (cmd *serveCommand) Run(ctx context.Context, c *console) error {
 		return err
 	}
 	return cmd.App.serve(ctx, l, cmd.App.config(cmd.Store, log), func() {})
+}
+
+// checkOtherURLs comes before the driver sees them, whose errors quote parts of a malformed password.
+func (cmd *serveCommand) checkOtherURLs() (err error) {
+	if url := cmd.Store.ListenURL; url != "" && url != "off" {
+		_, err = parseDatabaseURL("--listen-url", url)
+	}
+	if url := cmd.Store.ReplicaURL; url != "" && err == nil {
+		_, err = parseDatabaseURL("--replica-url", url)
+	}
+	return err
 }

@@ -10,6 +10,7 @@ import (
 	"hiregate/internal/app"
 	"hiregate/internal/ats"
 	"hiregate/internal/auth"
+	"hiregate/internal/fault"
 	"hiregate/store"
 )
 
@@ -42,7 +43,11 @@ func (a account) change(ctx context.Context, work func(*auth.Service, *store.Rep
 	if err != nil {
 		return err
 	}
-	return db.Write().Do(ctx, new(authz.Viewer).AsSystem(), func(system *store.Repo) error { return work(service, system) })
+	err = db.Write().Do(ctx, new(authz.Viewer).AsSystem(), func(system *store.Repo) error { return work(service, system) })
+	if fault.Is(err, fault.Conflict) {
+		return errors.New(fault.From(err).Message) // The cause only names a constraint.
+	}
+	return err
 }
 
 func (a account) find(ctx context.Context, system *store.Repo) (*ats.User, error) {
