@@ -79,10 +79,10 @@ func (tx *Tx) end(ctx context.Context, command string) error {
 		return nil
 	}
 	var err error
-	if tx.readOnly && !tx.tainted && rollBackLater(tx.conn) {
-		command = ""
-	}
-	if command == "COMMIT" || command != "" && !tx.tainted {
+	switch {
+	case tx.tainted && command != "COMMIT": // Closing the connection rolls back.
+	case tx.readOnly && !tx.tainted && rollBackLater(tx.conn):
+	default:
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), endTimeout)
 		defer cancel()
 		_, err = tx.conn.ExecContext(ctx, command)
