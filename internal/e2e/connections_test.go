@@ -45,7 +45,7 @@ func TestAQueryLeavesNothingOnItsConnection(t *testing.T) {
 	for i, name := range []string{"Knotting", "Splicing", "Rigging"} {
 		c.Write(apitest.Create("Skill", `name: %q`, name))
 		apitest.Equal(t, "skills", count(), before+i+1)
-		if err := s.App.Ping(t.Context()); err != nil {
+		if err := s.Ping(t.Context()); err != nil {
 			t.Fatal(err)
 		}
 	}
