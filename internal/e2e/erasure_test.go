@@ -3,7 +3,9 @@ package e2e
 import (
 	"fmt"
 	"net/http"
+	"runtime"
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -12,6 +14,7 @@ import (
 	"hiregate/internal/apitest"
 	"hiregate/internal/erasure"
 	"hiregate/internal/fault"
+	"hiregate/seed"
 	"hiregate/store"
 )
 
@@ -176,6 +179,31 @@ func TestAnErasureIsRepeatedByItsIDsAfterARestore(t *testing.T) {
 		})
 		wantErased(t, s)
 	}
+}
+
+func TestAWriteThatWaitedForItsWritersErasureIsRefused(t *testing.T) {
+	t.Parallel()
+	s := apitest.Demo(t)
+	me := s.As(seeker)
+	writes := []string{
+		apitest.Update("Candidate", seed.ID("candidate", "candidate01"), `fullName: "Zyxt"`),
+		apitest.Update("User", userOf(s, seeker), `name: "Zyxt"`),
+		apitest.Create("Application", `jobId: %q, coverLetter: "Zyxt"`, harborJob),
+		apitest.Create("Inquiry", `jobId: %q, fullName: "Zyxt", email: "zyxt@mail.example"`, harborJob),
+	}
+	verdicts := make(chan map[string]int, 1)
+	asOperator(t, s, func(system *store.Repo) error {
+		_, err := erasure.Erase(t.Context(), system, store.Person{Email: seeker})
+		go func() { verdicts <- atOnce(len(writes), func(i int) *apitest.Reply { return me.Try(writes[i]) }) }()
+		const waiting = `SELECT count(DISTINCT pid) FROM pg_locks WHERE NOT granted
+			AND pid IN (SELECT pid FROM pg_stat_activity WHERE datname = current_database())`
+		for len(verdicts) == 0 && s.Value(waiting) != strconv.Itoa(len(writes)) {
+			runtime.Gosched()
+		}
+		return err
+	})
+	apitest.Equal(t, "the verdicts", <-verdicts, map[string]int{"UNAUTHENTICATED": len(writes)})
+	wantErased(t, s)
 }
 
 func TestAnUnverifiedAddressErasesNothingOfItsOwner(t *testing.T) {

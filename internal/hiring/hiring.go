@@ -20,6 +20,7 @@ func on(ops ...authz.Operation) store.On { return store.On{Ops: ops} }
 // Register adds the workflow's hooks.
 func Register(hooks *store.Hooks) {
 	registerAudit(hooks)
+	registerErased(hooks)
 	registerMoney(hooks)
 	registerEmployers(hooks)
 	registerMembers(hooks)

@@ -3,7 +3,6 @@ package hiring
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"hiregate/authz"
 	"hiregate/internal/ats"
@@ -16,7 +15,6 @@ func registerMembers(hooks *store.Hooks) {
 	store.LockFirst[ats.EmployerMember](hooks, "employer")
 	store.VetoDelete[ats.EmployerMember](hooks, lastAdmins)
 	store.Before(hooks, onUpdate, keepAnAdmin)
-	store.Before(hooks, onEdit, refuseErased)
 	store.After(hooks, store.On{}, announceMembership)
 }
 
@@ -34,18 +32,6 @@ func keepAnAdmin(ctx context.Context, c store.Change[ats.EmployerMember]) error 
 		return err
 	}
 	return objections[c.Row.ID]
-}
-
-// refuseErased keeps an account that nobody can sign in to from counting as an admin or an interviewer.
-func refuseErased(ctx context.Context, c store.Change[ats.EmployerMember]) error {
-	if !c.Row.IsActive || !c.Changes("isActive") {
-		return nil
-	}
-	user, err := store.Get[ats.User](ctx, c.System, c.Row.UserID)
-	if user != nil && strings.HasSuffix(*user.Email, store.ErasedDomain) {
-		return c.Invalid("isActive", "must be false, since the account has been erased")
-	}
-	return err
 }
 
 // lastAdmins objects to each member who is the only active admin of their employer.
