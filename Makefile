@@ -11,6 +11,7 @@ NODE ?= node
 
 # Static binaries, no C compiler, and one build cache for every target.
 export CGO_ENABLED ?= 0
+TRIMPATH = GOFLAGS="$$(go env GOFLAGS) -trimpath"
 GO_BUILD = go build -trimpath -ldflags '-s -w -X hiregate/internal/cli.version=$(VERSION)'
 
 .DEFAULT_GOAL := help
@@ -44,13 +45,18 @@ web: web/dist/site/index.html ## Build the demo app and the playground (needs No
 web/dist/site/index.html: $(WEB_MODULES) $(WEB_SOURCES)
 	cd web && npm run --silent build
 
-$(WEB_MODULES): web/package-lock.json
+$(WEB_MODULES): web/package-lock.json | need-node
 	cd web && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+
+HAVE_NODE = command -v npm >/dev/null && $(NODE) -e 'const [a, b] = process.versions.node.split("."); process.exit(a > 20 || (a == 20 && b >= 19) ? 0 : 1)' 2>/dev/null
+
+.PHONY: need-node
+need-node:
+	@$(HAVE_NODE) || { echo 'This needs Node.js 20.19 or later, with npm, on PATH. Install it and try again.' >&2; exit 1; }
 
 .PHONY: web-if-node
 web-if-node:
-	@if command -v npm >/dev/null && $(NODE) -e 'const [a, b] = process.versions.node.split("."); process.exit(a > 20 || (a == 20 && b >= 19) ? 0 : 1)' 2>/dev/null; \
-	then $(MAKE) --no-print-directory web; \
+	@if $(HAVE_NODE); then $(MAKE) --no-print-directory web; \
 	else echo 'Found no Node.js 20.19 or later, so this skips building the demo app. The API does not need it.' >&2; fi
 
 .PHONY: web-manifest
@@ -84,7 +90,7 @@ bench: ## Benchmark against PostGraphile at a million applications (flags go in 
 	@exec bin/bench $(ARGS)
 
 .PHONY: test-clients
-test-clients: ## Run the graphql-http audit and the real Apollo Client (needs Node.js 20)
+test-clients: need-node ## Run the graphql-http audit and the real Apollo Client (needs Node.js 20)
 	cd internal/clienttest && npm ci --ignore-scripts --no-audit --no-fund && npm run --silent typecheck && npm run --silent manifest
 	go test -trimpath -tags clients -count=1 $(TESTFLAGS) ./internal/clienttest
 
@@ -94,16 +100,16 @@ vet: ## Run go vet, on tagged tests too
 
 .PHONY: lint
 lint: $(GOLANGCI_LINT) ## Run golangci-lint, on tagged tests too
-	GOFLAGS="$$(go env GOFLAGS) -trimpath" $(GOLANGCI_LINT) run --build-tags $(BUILD_TAGS) ./...
+	$(TRIMPATH) $(GOLANGCI_LINT) run --build-tags $(BUILD_TAGS) ./...
 
 bin/golangci-lint: scripts/install-linter
 	scripts/install-linter $@
 
 .PHONY: generate
 generate: ## Regenerate the generated code
-	go generate ./...
+	$(TRIMPATH) go generate ./...
 
 .PHONY: check-generated
 check-generated: ## Fail if generated code or go.mod is out of date
-	scripts/unchanged-by go generate ./...
+	$(TRIMPATH) scripts/unchanged-by go generate ./...
 	go mod tidy -diff
