@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -28,16 +29,17 @@ const overSocket = ""
 // prepare is the one way in for an operation, whatever its transport. The context that it returns
 // carries the viewer, and is usable after an error.
 func (h *Handler) prepare(ctx context.Context, c caller, req *request, method string) (_ context.Context, p prepared, err error) {
-	if ctx, err = h.gate.admit(ctx, c); err != nil {
-		return ctx, p, err
-	}
-	ref, err := req.reference(method == overSocket)
+	known, err := h.gate.screen(c)
 	if err != nil {
 		return ctx, p, err
 	}
-	if p.doc, err = h.catalog.Find(ref); err != nil {
+	// Loading the viewer takes a connection, which must not wait for a parse. A bad token is still the refusal that is told.
+	doc, badDocument := h.find(req, method)
+	ctx, err = h.gate.enter(ctx, c, known)
+	if err = cmp.Or(err, badDocument); err != nil {
 		return ctx, p, err
 	}
+	p.doc = doc
 	if p.op, err = p.doc.Operation(req.OperationName); err != nil {
 		return ctx, p, err
 	}
@@ -57,6 +59,14 @@ func (h *Handler) prepare(ctx context.Context, c caller, req *request, method st
 		return ctx, p, err
 	}
 	return ctx, p, h.gate.charge(visitFrom(ctx), p)
+}
+
+func (h *Handler) find(req *request, method string) (*document.Document, error) {
+	ref, err := req.reference(method == overSocket)
+	if err != nil {
+		return nil, err
+	}
+	return h.catalog.Find(ref)
 }
 
 // execute runs a query or a mutation.

@@ -150,25 +150,31 @@ func (g *gate) identify(ctx context.Context, c caller) (context.Context, error) 
 
 // admit is identify for something that the caller asked for: it counts as one request.
 func (g *gate) admit(ctx context.Context, c caller) (context.Context, error) {
-	token := maphash.String(g.seed, c.token)
-	key, known := c.address, c.token == ""
-	if !known {
-		key, known = g.known.Get(token)
-	}
-	var err error
-	if known {
-		err = g.requests.Take(key, 1)
-	} else {
-		err = g.failures.Check(c.address)
-	}
+	known, err := g.screen(c)
 	if err != nil {
 		return ctx, err
 	}
+	return g.enter(ctx, c, known)
+}
 
-	ctx, err = g.identify(ctx, c)
+// screen is the half of admit that needs no database. It counts the request if it knows whose it is.
+func (g *gate) screen(c caller) (known bool, err error) {
+	if c.token == "" {
+		return true, g.requests.Take(c.address, 1)
+	}
+	if userID, known := g.known.Get(maphash.String(g.seed, c.token)); known {
+		return true, g.requests.Take(userID, 1)
+	}
+	return false, g.failures.Check(c.address)
+}
+
+// enter is the other half, and takes screen's answer.
+func (g *gate) enter(ctx context.Context, c caller, known bool) (context.Context, error) {
+	token := maphash.String(g.seed, c.token)
+	ctx, err := g.identify(ctx, c)
 	switch {
 	case err == nil && !known:
-		key = visitFrom(ctx).key()
+		key := visitFrom(ctx).key()
 		g.known.Add(token, key)
 		err = g.requests.Take(key, 1)
 	case fault.Is(err, fault.Unauthenticated):

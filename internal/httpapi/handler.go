@@ -23,8 +23,7 @@ type Backend struct {
 	Schema graphql.ExecutableSchema
 	// Authenticate is called afresh for each operation and each subscription event. An empty token gives a guest.
 	Authenticate func(ctx context.Context, c Credentials) (*authz.Viewer, error)
-	// Bracket, if set, spans an operation over HTTP, from before Authenticate until it has its reply.
-	// An operation whose text has yet to be parsed goes without.
+	// Bracket, if set, spans each operation over HTTP, from before Authenticate until it has its reply.
 	Bracket func(context.Context) (_ context.Context, end func())
 	// Extensions intercept operations, responses and fields. A subscription runs as one operation
 	// that opens its source, and then as one for each event: see package stream.

@@ -127,6 +127,7 @@ func TestParsingHoldsNoConnection(t *testing.T) {
 	equal(t, "offers", admin.Do("{ offers { totalCount } }").Get("offers.totalCount").Int(), 2)
 	equal(t, "connections in use while parsing", <-held, 0)
 	equal(t, "connections in use afterwards", s.DB.Stats().InUse, 0)
+	post(t, s, vars{"query": "{ broken"}, "Authorization: Bearer stale").want(t, http.StatusUnauthorized, fault.Unauthenticated)
 }
 
 func TestAPQKeepsOnlyValidTextAndOnlySoMuch(t *testing.T) {

@@ -54,8 +54,7 @@ func (h *Handler) answer(ctx context.Context, c caller, req *request, r *http.Re
 		}
 		observed.finish(result.errors)
 	}()
-	// The bracket holds a connection, which must not wait for a parse.
-	if h.bracket != nil && !h.catalog.Parses(req.Query) {
+	if h.bracket != nil {
 		var end func()
 		ctx, end = h.bracket(ctx)
 		defer end()

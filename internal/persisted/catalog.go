@@ -125,9 +125,6 @@ func (c *Catalog) Find(ref Reference) (*document.Document, error) {
 	}
 }
 
-// Parses reports whether Find may have to parse a reference's text, which takes far longer than a look-up.
-func (c *Catalog) Parses(text string) bool { return text != "" && c.parsed.Get(text) == nil }
-
 // automatic registers a text only once it is known to be valid.
 func (c *Catalog) automatic(ref Reference) (*document.Document, error) {
 	if ref.Text == "" {
