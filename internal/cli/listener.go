@@ -54,7 +54,7 @@ type listener struct {
 
 // start comes before any slow work, so that a busy port is reported at once. The
 // caller must call close.
-func (f listenFlags) start(ctx context.Context, log *slog.Logger) (*listener, error) {
+func (f listenFlags) start(ctx context.Context, requestTimeout time.Duration, log *slog.Logger) (*listener, error) {
 	if f.ShutdownTimeout <= 0 {
 		return nil, errors.New("--shutdown-timeout must be more than zero, such as 30s")
 	}
@@ -69,7 +69,7 @@ func (f listenFlags) start(ctx context.Context, log *slog.Logger) (*listener, er
 		Handler:           &l.gate,
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       2 * time.Minute,
-		WriteTimeout:      5 * time.Minute,
+		WriteTimeout:      requestTimeout + 5*time.Minute, // It runs from the start of the request.
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,
 		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),

@@ -38,7 +38,7 @@ func (s *heldService) Ping(context.Context) error {
 
 func startListener(t *testing.T, grace time.Duration) *listener {
 	t.Helper()
-	l, err := listenFlags{Addr: "127.0.0.1:0", ShutdownTimeout: grace}.start(t.Context(), slog.New(slog.DiscardHandler))
+	l, err := listenFlags{Addr: "127.0.0.1:0", ShutdownTimeout: grace}.start(t.Context(), time.Minute, slog.New(slog.DiscardHandler))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -133,5 +133,17 @@ func TestOnlyLoopbackCountsAsPrivate(t *testing.T) {
 		if got := origin + " " + strconv.FormatBool(private); got != want {
 			t.Errorf("%s: got %q, want %q", ip, got, want)
 		}
+	}
+}
+
+func TestTheServerOutwaitsTheRequestTimeout(t *testing.T) {
+	t.Parallel()
+	l, err := listenFlags{Addr: "127.0.0.1:0", ShutdownTimeout: time.Second}.start(t.Context(), time.Hour, slog.New(slog.DiscardHandler))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer l.close()
+	if l.server.WriteTimeout <= time.Hour {
+		t.Errorf("a reply is cut off after %s, and a request may take an hour", l.server.WriteTimeout)
 	}
 }
