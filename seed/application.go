@@ -33,6 +33,10 @@ type application struct {
 	reached stage
 	// rounds counts its interviews, which are still ahead only at that stage.
 	rounds int8
+	// soon, from 1, is its place among its employer's first rounds that come next.
+	soon int8
+	// fresh keeps its last activity recent while it is live, as on a board that is being worked.
+	fresh bool
 }
 
 func (a *application) key() string { return a.job.key + "/" + a.candidate.key }
@@ -52,6 +56,14 @@ func (a *application) date(now time.Time) {
 		youngest += day
 	}
 	a.applied = now.Add(-d.span(youngest, now.Sub(a.job.published())))
+	switch {
+	case !a.fresh || a.stage >= hired:
+	case a.stage == applied:
+		a.applied = now.Add(-d.span(youngest, 12*day))
+	default:
+		lastMove := now.Add(-d.span(day+time.Hour, 6*day))
+		a.pace = max(a.pace, lastMove.Sub(a.applied)/time.Duration(a.moves()))
+	}
 }
 
 // moves counts the entries of its history after the first.

@@ -182,9 +182,10 @@ func (plan demoEmployer) vacantApplications(e *employer) []*application {
 	once := slices.DeleteFunc(slices.Clone(e.jobs), func(j *job) bool { return !j.wasPublished() })
 	offers, secondRounds := strings.Fields(plan.offers), plan.interviews-plan.stages[interviewing]
 	var all []*application
+	var soon int8
 	for s := applied; s <= rejected; s++ {
 		for n := range plan.stages[s] {
-			a := &application{job: once[n%len(once)], stage: s}
+			a := &application{job: once[n%len(once)], stage: s, fresh: true}
 			switch {
 			case s == hired:
 				a.job = once[len(once)-1]
@@ -194,6 +195,10 @@ func (plan demoEmployer) vacantApplications(e *employer) []*application {
 				a.rounds = 2
 			case s == interviewing:
 				a.rounds = 1
+			}
+			if s == interviewing && n%2 == 1 {
+				soon++
+				a.soon = soon
 			}
 			all = append(all, a)
 		}

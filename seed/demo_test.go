@@ -30,6 +30,13 @@ func TestTheDemoHasItsPublishedCounts(t *testing.T) {
 	}
 }
 
+func TestTheDemoLooksWorkedOn(t *testing.T) {
+	t.Parallel()
+	db := open(t, demo)
+	expect(t, db, "0", "SELECT count(*) FROM applications WHERE stage NOT IN ('HIRED', 'REJECTED') AND last_activity_at < now() - interval '13 days'")
+	expect(t, db, "9", "SELECT count(DISTINCT employer_id) FROM interviews WHERE scheduled_at < now() + '21 hours'")
+}
+
 func TestEachDemoEmployerHasItsShare(t *testing.T) {
 	t.Parallel()
 	db := open(t, demo)

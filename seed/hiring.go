@@ -60,6 +60,16 @@ func workdaysAhead(now time.Time) []time.Time {
 	return days
 }
 
+// nextSlot is the first working hour that is over two hours away. Weekends count, and so
+// does Sunday evening, or a demo loaded late in a week would have no interview in it.
+func nextSlot(now time.Time) time.Time {
+	at := now.UTC().Add(3 * time.Hour).Truncate(time.Hour)
+	for at.Hour() < 9 || (at.Hour() > 15 && at.Weekday() != time.Sunday) {
+		at = at.Add(time.Hour)
+	}
+	return at
+}
+
 var interviews = table{"interviews", `id, application_id, employer_id, round, scheduled_at, duration_minutes, mode, location_or_link,
 	status, rating, feedback` + stamped, func(w *world, out *sink) {
 	days := workdaysAhead(w.now)
@@ -70,6 +80,9 @@ var interviews = table{"interviews", `id, application_id, employer_id, round, sc
 			// Each round has its own stretch of the two weeks, so they come in order.
 			date := pick(d, days[(round-1)*len(days)/int(a.rounds):round*len(days)/int(a.rounds)])
 			at := date.Add(d.span(9*time.Hour, 17*time.Hour).Truncate(30 * time.Minute))
+			if round == 1 && a.soon > 0 {
+				at = nextSlot(w.now).Add(time.Duration(a.soon-1) * time.Hour)
+			}
 			mode, place := "VIDEO", "https://meet."+e.key+".example/"+id[:8]
 			if round > 1 || d.chance(20) {
 				mode, place = "ONSITE", e.city.name+" office, room "+strconv.Itoa(101+d.IntN(20))
