@@ -1,5 +1,8 @@
 import type { RouteObject } from "react-router";
+import { AccountPage } from "./account/AccountPage";
 import { PersonaTablePage } from "./demo/PersonaTablePage";
+import { CompanyPage } from "./employers/CompanyPage";
+import { RegisterPage } from "./employers/RegisterPage";
 import { InquiriesPage } from "./inquiries/InquiriesPage";
 import { InspectorPage } from "./inspector/InspectorPage";
 import { CalendarPage } from "./interviews/CalendarPage";
@@ -13,6 +16,7 @@ import { EmployerQueuePage } from "./platform/EmployerQueuePage";
 import { JobQueuePage } from "./platform/JobQueuePage";
 import { ReportQueuePage } from "./platform/ReportQueuePage";
 import { MyApplicationsPage } from "./seeker/MyApplicationsPage";
+import { MyCredentialsPage } from "./seeker/MyCredentialsPage";
 import { ProfilePage } from "./seeker/ProfilePage";
 import { SessionProvider } from "./session/SessionProvider";
 import { SignedIn } from "./session/SignedIn";
@@ -38,12 +42,15 @@ const employerRoutes: RouteObject[] = [
   { path: "talent", Component: TalentPage },
   { path: "team", Component: TeamPage },
   { path: "dashboard", lazy: dashboard },
+  { path: "company", Component: CompanyPage },
 ];
 
 const signedInRoutes: RouteObject[] = [
   { path: "applications", Component: MyApplicationsPage },
   { path: "profile", Component: ProfilePage },
-  { path: "join", Component: JoinPage },
+  { path: "credentials", Component: MyCredentialsPage },
+  { path: "account", Component: AccountPage },
+  { path: "register", Component: RegisterPage },
   { path: "employers/:employerId", Component: Workspace, children: employerRoutes },
   { path: "platform/overview", lazy: overview },
   { path: "platform/employers", Component: EmployerQueuePage },
@@ -65,6 +72,7 @@ export const routes: RouteObject[] = [
     children: [
       { index: true, Component: Home },
       { path: "sign-in", Component: SignInPage },
+      { path: "join", Component: JoinPage },
       { path: "jobs", Component: JobBoardPage },
       { path: "jobs/:jobId", Component: JobPage },
       { path: "personas", Component: PersonaTablePage },

@@ -66,3 +66,11 @@ export async function openJob(page: Page, title: string) {
   await page.getByLabel("Search jobs").fill(title);
   await page.getByRole("link", { name: title }).filter({ hasText: "Quillstone" }).click();
 }
+
+export async function signUp(page: Page, name: string, email: string, password: string) {
+  await press(page, "Create an account");
+  await page.getByLabel("Name").fill(name);
+  await page.getByLabel("Email").fill(email);
+  await page.getByRole("textbox", { name: "Password" }).fill(password);
+  await press(page, "Create an account");
+}

@@ -1,6 +1,6 @@
 import type { ApolloClient } from "@apollo/client";
 import { expect, type Page } from "@playwright/test";
-import { become, column, go, press, test } from "./fixtures";
+import { become, column, go, press, signUp, test } from "./fixtures";
 
 declare const __APOLLO_CLIENT__: ApolloClient;
 
@@ -30,7 +30,7 @@ test("after a switch from Quillstone to Harborline, nothing of Quillstone's is o
   await expect(page.getByRole("main")).not.toContainText("Quillstone");
 
   await page.goto(pipeline);
-  await expect(page.getByText("Nobody here")).toHaveCount(7);
+  await expect(page.getByRole("main")).toContainText("nothing that you may see");
 });
 
 test("a guest signs in where they were going, and a session that has ended asks again", async ({ open }) => {
@@ -57,7 +57,12 @@ test("a guest signs in where they were going, and a session that has ended asks 
 
 test("someone invited signs up, joins as a viewer who gets no buttons, and makes a profile", async ({ open }) => {
   const admin = await open("Consultant");
-  await admin.getByRole("region", { name: "Brightwell" }).getByRole("link", { name: "Team" }).click();
+  const seat = (employer: string, link: string) =>
+    admin.getByRole("region", { name: employer }).getByRole("link", { name: link });
+  await expect(seat("Brightwell", "Offers")).toBeVisible();
+  await expect(seat("Ironvale", "Pipeline")).toBeVisible();
+  await expect(seat("Ironvale", "Offers")).toHaveCount(0);
+  await seat("Brightwell", "Team").click();
   await press(admin, "Invite someone");
   await admin.getByLabel("Email").fill("noor@mail.example");
   await admin.getByRole("combobox", { name: "Access level" }).last().click();
@@ -66,11 +71,7 @@ test("someone invited signs up, joins as a viewer who gets no buttons, and makes
 
   const page = await open();
   await page.goto(await admin.getByLabel("Send this link").inputValue());
-  await press(page, "Create an account");
-  await page.getByLabel("Name").fill("Noor Vale");
-  await page.getByLabel("Email").fill("noor@mail.example");
-  await page.getByRole("textbox", { name: "Password" }).fill("a long enough password");
-  await press(page, "Create an account");
+  await signUp(page, "Noor Vale", "noor@mail.example", "a long enough password");
   await press(page, "Accept invitation");
   await expect(column(page, "Applied").getByRole("article").first()).toBeVisible();
   await expect(page.getByRole("article").getByRole("button")).toHaveCount(0);
@@ -80,6 +81,7 @@ test("someone invited signs up, joins as a viewer who gets no buttons, and makes
   await page.getByLabel("Currency").fill("E");
   await press(page, "Save profile");
   await expect(page.getByLabel("Currency")).toHaveAttribute("aria-invalid", "true");
+  await expect(page.getByLabel("Currency")).toHaveAccessibleDescription(/^This must/);
   await page.getByLabel("Currency").fill("GBP");
   await page.getByLabel("Limited").check();
   await press(page, "Save profile");

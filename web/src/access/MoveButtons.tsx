@@ -3,11 +3,14 @@ import { useForm } from "@mantine/form";
 import { ActionButton } from "~/ui/ActionButton";
 import { ConfirmButton, DialogButton } from "~/ui/DialogButton";
 import { Form } from "~/ui/Form";
+import { joined } from "~/ui/format";
 import { isSuccess } from "~/ui/Status";
 import { type MoveLabels, movesOf, type Row } from "./access";
 
 interface Props<State extends string> {
   row: Row;
+  /** What a dialog calls the row, since it covers the list. */
+  name?: string | null;
   labels: MoveLabels<State>;
   /** Moves that take a reason without needing one. */
   withReason?: NoInfer<State>[];
@@ -17,11 +20,12 @@ interface Props<State extends string> {
 }
 
 /** One button for each move that the server says is open. The first label's move is the usual next step. */
-export function MoveButtons<State extends string>({ row, labels, withReason, final, onMove }: Props<State>) {
+export function MoveButtons<State extends string>({ row, name, labels, withReason, final, onMove }: Props<State>) {
   return movesOf(row, labels).map(({ to, label, needsReason }, index) => {
+    const title = joined(label, name);
     if (needsReason || withReason?.includes(to)) {
       return (
-        <DialogButton key={to} label={label}>
+        <DialogButton key={to} label={label} title={title}>
           {(close) => (
             <ReasonForm label={label} required={needsReason} onSubmit={(reason) => onMove(to, reason).then(close)} />
           )}
@@ -29,7 +33,7 @@ export function MoveButtons<State extends string>({ row, labels, withReason, fin
       );
     }
     if (final?.includes(to)) {
-      return <ConfirmButton key={to} label={label} positive={isSuccess(to)} action={() => onMove(to)} />;
+      return <ConfirmButton key={to} label={label} title={title} positive={isSuccess(to)} action={() => onMove(to)} />;
     }
     return (
       <ActionButton key={to} variant={index === 0 ? "light" : "default"} action={() => onMove(to)}>

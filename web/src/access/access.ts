@@ -4,7 +4,6 @@ import type { RowAccessFragment } from "~/gql/graphql";
 graphql(`
   fragment RowAccess on Access {
     id
-    canUpdate
     updatableFields
     canDelete
     canAddTo

@@ -5,6 +5,7 @@ const lists = [
   "applications",
   "candidateCredentials",
   "candidates",
+  "credentialTypes",
   "employerMembers",
   "employers",
   "inquiries",
@@ -16,6 +17,9 @@ const lists = [
   "reports",
   "skills",
 ];
+
+/** The options of a query whose reply must never meet the cache. */
+export const uncached = { fetchPolicy: "no-cache", nextFetchPolicy: "no-cache" } as const;
 
 export function createCache() {
   return new InMemoryCache({

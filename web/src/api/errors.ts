@@ -1,10 +1,12 @@
 import { CombinedGraphQLErrors, ServerError, ServerParseError } from "@apollo/client";
 
-export interface ErrorDetails {
+interface ErrorDetails {
   message: string;
   code?: string;
   /** The input field at fault, such as `salaryMin`. */
   field?: string;
+  /** The message as it reads beside that field, whose name in the API means nothing to a person. */
+  fieldMessage?: string;
 }
 
 /** The server's messages are written to be shown. Other failures get a sentence of ours. */
@@ -12,10 +14,12 @@ export function detailsOf(error: unknown): ErrorDetails {
   if (CombinedGraphQLErrors.is(error)) {
     const first = error.errors[0];
     const { code, field } = first?.extensions ?? {};
+    const text = first?.message ?? error.message;
     return {
-      message: sentence(first?.message ?? error.message),
+      message: sentence(text),
       code: typeof code === "string" ? code : undefined,
       field: typeof field === "string" ? field.replace(/^input\./, "") : undefined,
+      fieldMessage: sentence(text.replace(/^\S+/, (word) => (word === field ? "This" : word))),
     };
   }
   // fetch rejects with a TypeError when it gets no answer.

@@ -8,6 +8,7 @@ export function ApplicationMoves({ application }: { application: PipelineCardFra
   return (
     <MoveButtons
       row={application}
+      name={application.job?.title}
       labels={stageLabels}
       final={finalStages}
       onMove={(to) => move({ id: application.id, from: application.stage, to })}

@@ -1,13 +1,10 @@
 import { Button, Menu, Text } from "@mantine/core";
 import { ChevronDown, VenetianMask } from "lucide-react";
-import { useSession } from "~/session/session";
 import { usePersonas } from "./usePersonas";
 
 export function PersonaMenu() {
-  const { viewer } = useSession();
-  const { personas, become } = usePersonas();
+  const { personas, current, become } = usePersonas();
   if (personas.length === 0) return null;
-  const current = personas.find((persona) => persona.email === viewer?.user.email);
   return (
     <Menu position="bottom-end" width={320}>
       <Menu.Target>

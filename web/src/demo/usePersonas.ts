@@ -5,7 +5,8 @@ import { showError } from "~/ui/showError";
 import { type Persona, personas } from "./personas";
 
 export function usePersonas() {
-  const { switchTo } = useSession();
+  const { viewer, switchTo } = useSession();
   const become = ({ email, password }: Persona) => void signIn({ email, password }).then(switchTo, showError);
-  return { personas: use(personas), become };
+  const all = use(personas);
+  return { personas: all, current: all.find(({ email }) => email === viewer?.user.email), become };
 }

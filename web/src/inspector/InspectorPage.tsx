@@ -1,6 +1,7 @@
 import { useQuery } from "@apollo/client/react";
 import { Card } from "@mantine/core";
 import { useSearchParams } from "react-router";
+import { uncached } from "~/api/cache";
 import { graphql } from "~/gql";
 import { Empty, Loaded } from "~/ui/Loaded";
 import { Page } from "~/ui/Page";
@@ -43,8 +44,7 @@ export function InspectorPage() {
 function Answer({ email, type, id }: Question) {
   const query = useQuery(ExplainAccess, {
     variables: { email, type, id: id || null },
-    fetchPolicy: "no-cache",
-    nextFetchPolicy: "no-cache",
+    ...uncached,
   });
   return <Loaded query={query}>{({ explainAccess }) => explainAccess && <Explanation of={explainAccess} />}</Loaded>;
 }

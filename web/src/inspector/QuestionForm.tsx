@@ -1,6 +1,7 @@
 import { useQuery } from "@apollo/client/react";
 import { Autocomplete, Button, Group, Select, Text } from "@mantine/core";
 import { useForm } from "@mantine/form";
+import { uncached } from "~/api/cache";
 import { usePersonas } from "~/demo/usePersonas";
 import { graphql } from "~/gql";
 import { useSession } from "~/session/session";
@@ -74,7 +75,7 @@ type Recent = Record<
 
 /** Some rows of a type to choose from, by id. Any other id can be pasted. */
 function useSuggestions(type: string) {
-  const { data } = useQuery(RecentRows, { fetchPolicy: "no-cache", nextFetchPolicy: "no-cache" });
+  const { data } = useQuery(RecentRows, uncached);
   const { __typename, ...lists } = data ?? {};
   const rows = (lists as Recent)[type]?.nodes ?? [];
   return new Map(

@@ -1,8 +1,10 @@
 import { useMutation } from "@apollo/client/react";
-import { Alert, Text, Textarea, TextInput } from "@mantine/core";
+import { Alert, Anchor, Text, Textarea, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
+import { Link } from "react-router";
 import { useUpload } from "~/api/upload";
 import { graphql } from "~/gql";
+import { useSession } from "~/session/session";
 import { ResumeInput } from "~/ui/fields";
 import { Form } from "~/ui/Form";
 import { blanksToNull } from "~/ui/values";
@@ -17,9 +19,16 @@ const CreateInquiry = graphql(`
 
 export function InquiryForm({ jobId }: { jobId: string }) {
   const [create, { data }] = useMutation(CreateInquiry);
+  const user = useSession().viewer?.user;
   const upload = useUpload();
   const form = useForm({
-    initialValues: { fullName: "", email: "", phone: "", coverLetter: "", resume: null as File | null },
+    initialValues: {
+      fullName: user?.name ?? "",
+      email: user?.email ?? "",
+      phone: "",
+      coverLetter: "",
+      resume: null as File | null,
+    },
   });
 
   async function submit({ fullName, email, resume, ...optional }: typeof form.values) {
@@ -38,7 +47,11 @@ export function InquiryForm({ jobId }: { jobId: string }) {
   return (
     <Form form={form} onSubmit={submit} submitLabel="Send application">
       <Text size="sm" c="dimmed">
-        You need no account.
+        {!user && "You need no account. "}To follow your application here,{" "}
+        <Anchor component={Link} to="/profile" inherit>
+          make a profile
+        </Anchor>{" "}
+        first.
       </Text>
       <TextInput label="Full name" required autoComplete="name" {...form.getInputProps("fullName")} />
       <TextInput label="Email" type="email" required autoComplete="email" {...form.getInputProps("email")} />

@@ -17,7 +17,7 @@ const labels = {
   PAUSED: "Pause",
   DRAFT: "Back to draft",
   REJECTED: "Reject",
-  CLOSED: "Close",
+  CLOSED: "Close job",
 };
 
 export function JobMoves({ job }: { job: JobDetailsFragment }) {
@@ -25,6 +25,7 @@ export function JobMoves({ job }: { job: JobDetailsFragment }) {
   return (
     <MoveButtons
       row={job}
+      name={job.title}
       labels={labels}
       withReason={["REJECTED"]}
       final={["CLOSED"]}

@@ -1,6 +1,5 @@
 import { useQuery } from "@apollo/client/react";
-import { Alert, Anchor } from "@mantine/core";
-import { Link } from "react-router";
+import { Alert } from "@mantine/core";
 import { mayAddTo, mayUpdate } from "~/access/access";
 import { useWrite } from "~/api/useWrite";
 import { graphql } from "~/gql";
@@ -48,7 +47,11 @@ export function PostingsPage() {
   return (
     <Page
       title="Jobs"
-      description="A job reaches the board once the platform has reviewed it."
+      description={
+        employer.status === "VERIFIED"
+          ? "A job reaches the board once the platform has reviewed it."
+          : "Only a verified employer can submit its drafts for review. See Company for where this one stands."
+      }
       actions={
         mayAddTo(employer, "jobs") && (
           <DialogButton label="New job" variant="filled" size="sm">
@@ -60,11 +63,8 @@ export function PostingsPage() {
       <Paged query={query} empty="No jobs yet.">
         {(job) => (
           <RowCard
-            title={
-              <Anchor component={Link} to={`/jobs/${job.id}`} inherit c="inherit">
-                {job.title}
-              </Anchor>
-            }
+            title={job.title}
+            to={`/jobs/${job.id}`}
             status={job.status}
             subtitle={joined(termsOf(job), payOf(job), counted(job.applications.totalCount, "application"))}
             actions={

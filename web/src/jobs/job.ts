@@ -30,7 +30,6 @@ graphql(`
     department
     description
     requirements
-    headcount
     experienceMinYears
     educationMin
     status

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import type { ComponentProps } from "react";
 import { mayUpdate } from "~/access/access";
 import { Masked } from "~/access/Masked";
 import { MoveButtons } from "~/access/MoveButtons";
@@ -50,27 +50,23 @@ const labels = {
   WITHDRAWN: "Withdraw offer",
 };
 
+type Props = { offer: OfferCardFragment } & Partial<Pick<ComponentProps<typeof RowCard>, "title" | "to" | "subtitle">>;
+
 /** The recruiter, the approver and the seeker all get this card. Their buttons differ because `access` does. */
-export function OfferCard({
-  offer,
-  title = "Offer",
-  subtitle,
-}: {
-  offer: OfferCardFragment;
-  title?: ReactNode;
-  subtitle?: string;
-}) {
+export function OfferCard({ offer, title, ...heading }: Props) {
   const move = useWrite(MoveOffer);
+  const pay = formatPay(offer, offer.salary);
   return (
     <RowCard
-      title={title}
-      subtitle={subtitle}
+      title={title ?? "Offer"}
+      {...heading}
       status={offer.status}
       actions={
         <>
           {/* `ifUpdatedAt` ties an approval to the terms that are on screen. */}
           <MoveButtons
             row={offer}
+            name={pay}
             labels={labels}
             final={["ACCEPTED", "DECLINED", "WITHDRAWN"]}
             onMove={(to) => move({ id: offer.id, from: offer.status, to, ifUpdatedAt: offer.updatedAt })}
@@ -84,7 +80,7 @@ export function OfferCard({
       }
     >
       <Facts>
-        <Fact label="Pay">{formatPay(offer, offer.salary)}</Fact>
+        <Fact label="Pay">{pay}</Fact>
         <Fact label="Starts">{offer.startDate && formatDate(offer.startDate)}</Fact>
         <Fact label="Answer by">{offer.expiresAt && formatDate(offer.expiresAt)}</Fact>
         <Fact label="Approved by">

@@ -1,7 +1,5 @@
 import { useQuery } from "@apollo/client/react";
-import { Anchor } from "@mantine/core";
 import { useState } from "react";
-import { Link } from "react-router";
 import { ApplicationPanel, panelLink } from "~/applications/ApplicationPanel";
 import { graphql } from "~/gql";
 import type { OfferStatus } from "~/gql/graphql";
@@ -55,13 +53,8 @@ export function OffersPage() {
         {({ application, ...offer }) => (
           <OfferCard
             offer={offer}
-            title={
-              application && (
-                <Anchor component={Link} to={panelLink(application.id)} inherit c="inherit">
-                  {application.candidate?.fullName}
-                </Anchor>
-              )
-            }
+            title={application?.candidate?.fullName}
+            to={application && panelLink(application.id)}
             subtitle={application?.job?.title}
           />
         )}

@@ -98,6 +98,7 @@ export function ReportQueuePage() {
             actions={
               <MoveButtons
                 row={report}
+                name={report.subject}
                 labels={labels}
                 withReason={["RESOLVED", "DISMISSED"]}
                 onMove={(to, reason) => move({ id: report.id, from: report.status, to, reason })}

@@ -60,13 +60,8 @@ function Applications({ candidateId }: { candidateId: string }) {
         const { job, offers, interviews } = application;
         return (
           <RowCard
-            title={
-              job && (
-                <Anchor component={Link} to={`/jobs/${job.id}`} inherit c="inherit">
-                  {job.title}
-                </Anchor>
-              )
-            }
+            title={job?.title}
+            to={job && `/jobs/${job.id}`}
             subtitle={application.employer?.name}
             status={application.stage}
             actions={<ApplicationMoves application={application} />}

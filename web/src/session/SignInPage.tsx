@@ -7,18 +7,25 @@ import { Page } from "~/ui/Page";
 import { signIn, signUp } from "./accounts";
 import { useSession } from "./session";
 
-export function SignInPage({ returnTo }: { returnTo?: string }) {
+export function SignInPage({ returnTo, invitationToken }: { returnTo?: string; invitationToken?: string }) {
   const { switchTo } = useSession();
   const [isNew, toggle] = useToggle();
   const form = useForm({ initialValues: { name: "", email: "", password: "" } });
   const title = isNew ? "Create an account" : "Sign in";
 
   async function submit({ name, ...credentials }: typeof form.values) {
-    switchTo(await (isNew ? signUp({ name, ...credentials }) : signIn(credentials)), returnTo);
+    switchTo(await (isNew ? signUp({ name, invitationToken, ...credentials }) : signIn(credentials)), returnTo);
   }
 
   return (
-    <Page title={title} description="For job seekers, employers and the platform's staff.">
+    <Page
+      title={title}
+      description={
+        invitationToken
+          ? "You are invited to join a team. Sign in or create an account with the address that was invited."
+          : "For job seekers, employers and the platform's staff."
+      }
+    >
       <Grid gap="xl">
         <Grid.Col span={{ base: 12, md: 4 }}>
           <Card>
@@ -27,6 +34,7 @@ export function SignInPage({ returnTo }: { returnTo?: string }) {
               <TextInput label="Email" type="email" required autoComplete="username" {...form.getInputProps("email")} />
               <PasswordInput
                 label="Password"
+                placeholder={isNew ? "8 characters or more" : undefined}
                 required
                 autoComplete={isNew ? "new-password" : "current-password"}
                 {...form.getInputProps("password")}
@@ -40,9 +48,7 @@ export function SignInPage({ returnTo }: { returnTo?: string }) {
             </Text>
           </Card>
         </Grid.Col>
-        <Grid.Col span={{ base: 12, md: 8 }}>
-          <PersonaCards />
-        </Grid.Col>
+        <Grid.Col span={{ base: 12, md: 8 }}>{!invitationToken && <PersonaCards />}</Grid.Col>
       </Grid>
     </Page>
   );

@@ -11,8 +11,8 @@ const SignIn = graphql(`
 `);
 
 const SignUp = graphql(`
-  mutation SignUp($name: String!, $email: String!, $password: String!) {
-    session: signUp(name: $name, email: $email, password: $password) {
+  mutation SignUp($name: String!, $email: String!, $password: String!, $invitationToken: String) {
+    session: signUp(name: $name, email: $email, password: $password, invitationToken: $invitationToken) {
       token
     }
   }

@@ -1,5 +1,5 @@
 import { Avatar, Button, Menu, Text, UnstyledButton } from "@mantine/core";
-import { LogOut } from "lucide-react";
+import { Building2, KeyRound, LogOut } from "lucide-react";
 import { Link } from "react-router";
 import { useSession } from "~/session/session";
 
@@ -25,6 +25,12 @@ export function AccountMenu() {
           </Text>
           {viewer.user.email}
         </Menu.Label>
+        <Menu.Item component={Link} to="/account" leftSection={<KeyRound size={14} />}>
+          My account
+        </Menu.Item>
+        <Menu.Item component={Link} to="/register" leftSection={<Building2 size={14} />}>
+          Register an employer
+        </Menu.Item>
         <Menu.Item leftSection={<LogOut size={14} />} onClick={() => switchTo(null)}>
           Sign out
         </Menu.Item>

@@ -2,11 +2,11 @@ import { Navigate } from "react-router";
 import { usePersonas } from "~/demo/usePersonas";
 import { WelcomePage } from "~/demo/WelcomePage";
 import { useSession } from "~/session/session";
-import { sectionsOf } from "./sections";
+import { homeOf } from "./sections";
 
 export function Home() {
   const { viewer } = useSession();
   const { personas } = usePersonas();
   if (!viewer && personas.length > 0) return <WelcomePage />;
-  return <Navigate to={sectionsOf(viewer)[0]?.links[0]?.to ?? "/jobs"} replace />;
+  return <Navigate to={homeOf(viewer)} replace />;
 }

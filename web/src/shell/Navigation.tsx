@@ -1,47 +1,90 @@
 import { NavLink, Stack, Text } from "@mantine/core";
 import { SquareTerminal, Table2 } from "lucide-react";
-import { NavLink as RouterLink } from "react-router";
+import type { ReactNode } from "react";
+import { NavLink as RouterLink, useMatch } from "react-router";
 import { usePersonas } from "~/demo/usePersonas";
 import { useSession } from "~/session/session";
-import { type Section, sectionsOf } from "./sections";
+import { employerLinksFor, type Link, personalSections, platformLinksFor } from "./sections";
+import { useWorkspace } from "./useWorkspace";
 
 const linkStyle = { py: 6, bdrs: "md" };
+const personaTable = { label: "Who sees what", to: "/personas", icon: Table2 };
 
+/** The viewer's main work comes first. This decides what is offered; the server decides what is allowed. */
 export function Navigation({ onNavigate }: { onNavigate: () => void }) {
+  const { viewer } = useSession();
   const isDemo = usePersonas().personas.length > 0;
-  const explore: Section = {
-    title: "Explore",
-    links: isDemo ? [{ label: "Who sees what", to: "/personas", icon: Table2 }] : [],
-  };
-  const sections = [...sectionsOf(useSession().viewer), explore];
+  const seats = viewer?.memberships.map(({ employer }) => employer) ?? [];
+  // The platform's staff open employers where they have no seat.
+  const openId = useMatch("/employers/:id/*")?.params.id;
   return (
     <Stack gap="md">
-      {sections.map((section, index) => (
-        <section key={index} aria-label={section.title}>
-          <Text size="xs" fw={600} c="dimmed" px="sm" py={6} truncate>
-            {section.title}
-          </Text>
-          {section.links.map(({ label, to, icon: Icon }) => (
-            <NavLink
-              key={to}
-              component={RouterLink}
-              to={to}
-              label={label}
-              leftSection={<Icon size={16} />}
-              onClick={onNavigate}
-              {...linkStyle}
-            />
-          ))}
-          {section === explore && (
-            <NavLink
-              href="/playground"
-              label="API playground"
-              leftSection={<SquareTerminal size={16} />}
-              {...linkStyle}
-            />
-          )}
-        </section>
+      <Section title="Platform" links={platformLinksFor(viewer)} onNavigate={onNavigate} />
+      {viewer && openId && !seats.some(({ id }) => id === openId) && (
+        <EmployerSection key={openId} id={openId} onNavigate={onNavigate} />
+      )}
+      {seats.map(({ id, name, shortName }) => (
+        <EmployerSection
+          key={id}
+          id={id}
+          title={shortName ?? name}
+          readableTypes={seats.length === 1 ? viewer?.readableTypes : undefined}
+          onNavigate={onNavigate}
+        />
       ))}
+      {personalSections(viewer).map((section) => (
+        <Section key={section.title} {...section} onNavigate={onNavigate} />
+      ))}
+      <Section title="Explore" links={isDemo ? [personaTable] : []} onNavigate={onNavigate}>
+        <NavLink href="/playground" label="API playground" leftSection={<SquareTerminal size={16} />} {...linkStyle} />
+      </Section>
     </Stack>
+  );
+}
+
+interface EmployerProps {
+  id: string;
+  title?: string;
+  /** The viewer's own list adds up all their seats, so it serves only while they have one. Otherwise this asks. */
+  readableTypes?: string[];
+  onNavigate: () => void;
+}
+
+function EmployerSection({ id, title, readableTypes, onNavigate }: EmployerProps) {
+  const { data } = useWorkspace(id, readableTypes !== undefined);
+  const links = employerLinksFor(readableTypes ?? data?.viewer?.readableTypes ?? []).map((link) => ({
+    ...link,
+    to: `/employers/${id}/${link.to}`,
+  }));
+  return <Section title={title ?? data?.employer?.name ?? ""} links={links} onNavigate={onNavigate} />;
+}
+
+interface SectionProps {
+  title: string;
+  links: Link[];
+  onNavigate: () => void;
+  children?: ReactNode;
+}
+
+function Section({ title, links, onNavigate, children }: SectionProps) {
+  if (links.length === 0 && !children) return null;
+  return (
+    <section aria-label={title}>
+      <Text size="xs" fw={600} c="dimmed" px="sm" py={6} truncate>
+        {title}
+      </Text>
+      {links.map(({ label, to, icon: Icon }) => (
+        <NavLink
+          key={to}
+          component={RouterLink}
+          to={to}
+          label={label}
+          leftSection={<Icon size={16} />}
+          onClick={onNavigate}
+          {...linkStyle}
+        />
+      ))}
+      {children}
+    </section>
   );
 }

@@ -1,33 +1,38 @@
-import { useQuery } from "@apollo/client/react";
-import { Outlet, useOutletContext, useParams } from "react-router";
-import { graphql } from "~/gql";
+import { Outlet, useMatch, useOutletContext, useParams } from "react-router";
+import { detailsOf } from "~/api/errors";
 import type { WorkspaceQuery } from "~/gql/graphql";
 import { Loaded } from "~/ui/Loaded";
 import { NotFound } from "./Fallbacks";
+import { employerLinksFor } from "./sections";
+import { useWorkspace } from "./useWorkspace";
 
-const WorkspaceDocument = graphql(`
-  query Workspace($id: ID!) {
-    employer(id: $id) {
-      id
-      name
-      access {
-        ...RowAccess
-      }
-    }
-  }
-`);
+type Employer = NonNullable<WorkspaceQuery["employer"]> & { readableTypes: string[] };
 
 /** The pages of one employer. The key keeps one employer's filters and open panels from carrying over to the next. */
 export function Workspace() {
   const { employerId = "" } = useParams();
-  const query = useQuery(WorkspaceDocument, { variables: { id: employerId } });
+  return <Pages key={employerId} employerId={employerId} />;
+}
+
+/** A page that the viewer may not read here is refused, where its list would only look empty. */
+function Pages({ employerId }: { employerId: string }) {
+  const page = useMatch("/employers/:employerId/:page")?.params.page;
+  const query = useWorkspace(employerId);
+  if (detailsOf(query.error).field === "X-Employer-Id") return <NotFound />;
   return (
-    <Loaded key={employerId} query={query}>
-      {({ employer }) => (employer ? <Outlet context={employer} /> : <NotFound />)}
+    <Loaded query={query}>
+      {({ employer, viewer }) => {
+        const readableTypes = viewer?.readableTypes ?? [];
+        return employer && employerLinksFor(readableTypes).some(({ to }) => to === page) ? (
+          <Outlet context={{ ...employer, readableTypes } satisfies Employer} />
+        ) : (
+          <NotFound />
+        );
+      }}
     </Loaded>
   );
 }
 
 export function useEmployer() {
-  return useOutletContext<NonNullable<WorkspaceQuery["employer"]>>();
+  return useOutletContext<Employer>();
 }

@@ -18,9 +18,10 @@ import {
 } from "lucide-react";
 import type { Viewer } from "~/session/session";
 
-export interface Section {
-  title: string;
-  links: { label: string; to: string; icon: LucideIcon }[];
+export interface Link {
+  label: string;
+  to: string;
+  icon: LucideIcon;
 }
 
 const employerLinks = [
@@ -32,6 +33,7 @@ const employerLinks = [
   { label: "Talent pool", to: "talent", icon: UserSearch, reads: "Candidate" },
   { label: "Team", to: "team", icon: Users, reads: "EmployerMember" },
   { label: "Dashboard", to: "dashboard", icon: ChartColumn, reads: "Application" },
+  { label: "Company", to: "company", icon: Building2, reads: "Employer" },
 ];
 
 const platformLinks = [
@@ -46,24 +48,33 @@ const inspector = { label: "Access inspector", to: "/platform/inspector", icon: 
 const jobBoard = { label: "Job board", to: "/jobs", icon: Search };
 const applications = { label: "My applications", to: "/applications", icon: FileText };
 const profile = { label: "My profile", to: "/profile", icon: UserRound };
+const credentials = { label: "My credentials", to: "/credentials", icon: BadgeCheck };
+const register = { label: "Register an employer", to: "/register", icon: Building2 };
 
-/** The navigation, with the viewer's main work first. It decides what is offered; the server decides what is allowed. */
-export function sectionsOf(viewer: Viewer | null): Section[] {
-  if (!viewer) return [{ title: "Find work", links: [jobBoard] }];
-  const { platformRole } = viewer.user;
-  const platform = {
-    title: "Platform",
-    links: platformRole === "ADMIN" ? [...platformLinks, inspector] : platformLinks,
-  };
-  const employers = viewer.memberships.map(({ employer }) => ({
-    title: employer.shortName ?? employer.name,
-    links: employerLinks
-      .filter((link) => viewer.readableTypes.includes(link.reads))
-      .map((link) => ({ ...link, to: `/employers/${employer.id}/${link.to}` })),
-  }));
-  const seeker = {
-    title: "Find work",
-    links: viewer.candidate ? [applications, jobBoard, profile] : [jobBoard, profile],
-  };
-  return [...(platformRole ? [platform] : []), ...employers, seeker];
+/** Only staff and the platform read an employer's members, and anyone else has no business on its pages. */
+export function employerLinksFor(readableTypes: string[]) {
+  if (!readableTypes.includes("EmployerMember")) return [];
+  return employerLinks.filter(({ reads }) => readableTypes.includes(reads));
+}
+
+/** The app's one look at a role. `access` describes a row, and these pages are needed while their queues have none. */
+export function platformLinksFor(viewer: Viewer | null): Link[] {
+  const role = viewer?.user.platformRole;
+  if (!role) return [];
+  return role === "ADMIN" ? [...platformLinks, inspector] : platformLinks;
+}
+
+export function personalSections(viewer: Viewer | null) {
+  if (viewer?.candidate) return [{ title: "Find work", links: [applications, jobBoard, profile, credentials] }];
+  const findWork = { title: "Find work", links: viewer ? [jobBoard, profile] : [jobBoard] };
+  const isStaff = Boolean(viewer?.memberships.length || platformLinksFor(viewer).length);
+  return isStaff ? [findWork] : [findWork, { title: "Hire", links: [register] }];
+}
+
+/** Where the viewer's main work is. */
+export function homeOf(viewer: Viewer | null) {
+  const employer = viewer?.memberships[0]?.employer;
+  if (platformLinksFor(viewer).length > 0) return "/platform/overview";
+  if (employer) return `/employers/${employer.id}/pipeline`;
+  return viewer?.candidate ? applications.to : jobBoard.to;
 }

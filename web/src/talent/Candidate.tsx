@@ -29,6 +29,15 @@ graphql(`
       id
       name
     }
+    credentials(filter: { status: [VERIFIED] }, first: 10) {
+      nodes {
+        id
+        credentialType {
+          id
+          name
+        }
+      }
+    }
     access {
       ...RowAccess
     }
@@ -58,6 +67,7 @@ export function CandidateHeading({ candidate }: { candidate: CandidateFragment }
 }
 
 export function CandidateFacts({ candidate }: { candidate: CandidateFragment }) {
+  const credentials = candidate.credentials.nodes.map(({ credentialType }) => credentialType?.name);
   return (
     <Stack gap="md">
       <Facts>
@@ -81,6 +91,7 @@ export function CandidateFacts({ candidate }: { candidate: CandidateFragment }) 
             {candidate.resume && <FileLink file={candidate.resume} />}
           </Masked>
         </Fact>
+        {credentials.length > 0 && <Fact label="Verified credentials">{credentials.join(", ")}</Fact>}
       </Facts>
       <Prose>{candidate.summary}</Prose>
       <Tags of={candidate.skills} />

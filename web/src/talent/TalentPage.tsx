@@ -4,6 +4,7 @@ import { useSetState } from "@mantine/hooks";
 import { graphql } from "~/gql";
 import { type CandidateFilter, SeekingStatus } from "~/gql/graphql";
 import { SkillsFilter } from "~/jobs/SkillsInput";
+import { useEmployer } from "~/shell/Workspace";
 import { EnumFilter, SearchInput } from "~/ui/fields";
 import { counted } from "~/ui/format";
 import { Page } from "~/ui/Page";
@@ -31,6 +32,10 @@ export function TalentPage() {
   const [filter, setFilter] = useSetState<CandidateFilter>({});
   const query = useQuery(TalentPool, { variables: { filter } });
   const total = query.data?.list?.totalCount;
+  const empty =
+    useEmployer().status === "VERIFIED"
+      ? "Nobody matches. Hidden fields are never searched."
+      : "The pool is open only to verified employers.";
   return (
     <Page
       title="Talent pool"
@@ -47,7 +52,7 @@ export function TalentPage() {
         />
         <SkillsFilter onChange={(skillIds) => setFilter({ skillIds })} />
       </Group>
-      <Paged query={query} cols={{ base: 1, md: 2 }} empty="Nobody matches. Hidden fields are never searched.">
+      <Paged query={query} cols={{ base: 1, md: 2 }} empty={empty}>
         {(candidate) => (
           <Card component="article">
             <Stack>

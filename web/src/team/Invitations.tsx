@@ -117,6 +117,7 @@ function InvitationForm({ employerId }: { employerId: string }) {
       <TextInput label="Email" type="email" required data-autofocus {...form.getInputProps("email")} />
       <Select
         label="Access level"
+        description="A viewer reads, a recruiter hires, and an admin also approves offers and runs the team."
         allowDeselect={false}
         data={optionsOf(AccessLevel)}
         {...form.getInputProps("accessLevel")}

@@ -25,6 +25,7 @@ export function DialogButton({ label, title = label, children, ...props }: Props
 
 interface ConfirmProps {
   label: string;
+  title?: string;
   question?: string;
   /** The action is a welcome one, such as a hire, and so is not shown in red. */
   positive?: boolean;
@@ -36,6 +37,7 @@ export function ConfirmButton(props: ConfirmProps) {
   return (
     <DialogButton
       label={props.label}
+      title={props.title}
       variant={props.positive ? "light" : "subtle"}
       color={props.positive ? undefined : "red"}
     >

@@ -7,11 +7,12 @@ interface Props<Values> {
   form: UseFormReturnType<Values>;
   onSubmit: (values: Values) => Promise<unknown>;
   submitLabel: string;
+  submitColor?: string;
   children: ReactNode;
 }
 
 /** The server validates. Its complaint shows at the field that it names, or else above the button. */
-export function Form<Values extends object>({ form, onSubmit, submitLabel, children }: Props<Values>) {
+export function Form<Values extends object>({ form, onSubmit, submitLabel, submitColor, children }: Props<Values>) {
   const [failure, setFailure] = useState<string>();
 
   async function submit(values: Values) {
@@ -19,9 +20,12 @@ export function Form<Values extends object>({ form, onSubmit, submitLabel, child
     try {
       await onSubmit(values);
     } catch (error) {
-      const { field, message } = detailsOf(error);
-      if (field && field in values) form.setFieldError(field, message);
-      else setFailure(message);
+      const { field, fieldMessage, message } = detailsOf(error);
+      if (field && field in values) {
+        form.setFieldError(field, fieldMessage);
+        // On a phone, the field may be far above the button.
+        form.getInputNode(field)?.focus();
+      } else setFailure(message);
     }
   }
 
@@ -31,7 +35,7 @@ export function Form<Values extends object>({ form, onSubmit, submitLabel, child
         {children}
         {failure && <Alert color="red">{failure}</Alert>}
         <Group justify="flex-end" mt="xs">
-          <Button type="submit" loading={form.submitting}>
+          <Button type="submit" color={submitColor} loading={form.submitting}>
             {submitLabel}
           </Button>
         </Group>

@@ -1,9 +1,12 @@
-import { Card, Group, Stack, Text, Title } from "@mantine/core";
+import { Anchor, Card, Group, Stack, Text, Title } from "@mantine/core";
 import { type ReactNode, useId } from "react";
+import { Link, type To } from "react-router";
 import { Status } from "./Status";
 
 interface Props {
   title: ReactNode;
+  /** Makes the title a link. */
+  to?: To | null;
   subtitle?: ReactNode;
   status?: string;
   actions?: ReactNode;
@@ -11,7 +14,7 @@ interface Props {
 }
 
 /** One row of a list. Unlike a table's row, it folds to a phone's width. */
-export function RowCard({ title, subtitle, status, actions, children }: Props) {
+export function RowCard({ title, to, subtitle, status, actions, children }: Props) {
   const id = useId();
   return (
     <Card component="article" padding="md" aria-labelledby={id}>
@@ -20,7 +23,13 @@ export function RowCard({ title, subtitle, status, actions, children }: Props) {
           <Stack gap={2} flex="1 1 240px" miw={0}>
             <Group gap="xs">
               <Title order={3} id={id} maw="100%">
-                {title}
+                {to ? (
+                  <Anchor component={Link} to={to} inherit c="inherit">
+                    {title}
+                  </Anchor>
+                ) : (
+                  title
+                )}
               </Title>
               {status && <Status of={status} />}
             </Group>

@@ -52,17 +52,22 @@ export function PayTerms<Values extends { currency: string; salaryPeriod: Salary
   );
 }
 
+const attachment = { leftSection: <Paperclip size={16} />, clearable: true };
+
 export function ResumeInput(props: FileInputProps) {
   return (
     <FileInput
       label="Résumé"
       placeholder="PDF, Word or plain text"
       accept=".pdf,.docx,.txt"
-      leftSection={<Paperclip size={16} />}
-      clearable
+      {...attachment}
       {...props}
     />
   );
+}
+
+export function ScanInput(props: FileInputProps) {
+  return <FileInput placeholder="PDF or a picture" accept=".pdf,.png,.jpg,.jpeg,.webp" {...attachment} {...props} />;
 }
 
 interface EnumFilterProps<Value> {

@@ -28,6 +28,15 @@ export function fromLocalInput(value: string) {
   return value && new Date(value).toISOString();
 }
 
+/** A DateTime that stands for a whole day is kept as its midnight in UTC, so that it is the same day everywhere. */
+export function dayOf(time: string | null | undefined) {
+  return time?.slice(0, 10) ?? "";
+}
+
+export function startOfDay(day: string) {
+  return day && `${day}T00:00:00Z`;
+}
+
 export function payTermsOf(row?: { currency?: string | null; salaryPeriod?: SalaryPeriod | null } | null) {
   return { currency: row?.currency ?? "EUR", salaryPeriod: row?.salaryPeriod ?? "YEARLY" };
 }
