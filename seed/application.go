@@ -58,6 +58,9 @@ func (a *application) date(now time.Time) {
 	a.applied = now.Add(-d.span(youngest, now.Sub(a.job.published())))
 	switch {
 	case !a.fresh || a.stage >= hired:
+	case a.candidate.key == candidateKey(1):
+		// The playground shows a mask on the newest applicant, and this one has no other application to lift it.
+		a.applied = now.Add(-youngest)
 	case a.stage == applied:
 		a.applied = now.Add(-d.span(youngest, 12*day))
 	default:

@@ -34,6 +34,7 @@ func TestTheDemoLooksWorkedOn(t *testing.T) {
 	t.Parallel()
 	db := open(t, demo)
 	expect(t, db, "0", "SELECT count(*) FROM applications WHERE stage NOT IN ('HIRED', 'REJECTED') AND last_activity_at < now() - interval '13 days'")
+	expect(t, db, seed.ID("candidate", "candidate01"), "SELECT candidate_id FROM applications ORDER BY applied_at DESC LIMIT 1")
 	expect(t, db, "9", "SELECT count(DISTINCT employer_id) FROM interviews WHERE scheduled_at < now() + '21 hours'")
 }
 
