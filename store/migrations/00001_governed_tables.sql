@@ -266,7 +266,8 @@ CREATE TABLE applications (
 CREATE INDEX ON applications (applied_at, id);
 CREATE INDEX ON applications (updated_at, id);
 CREATE INDEX ON applications (employer_id, applied_at, id);
-CREATE INDEX ON applications (employer_id, stage, applied_at, id);
+-- With the column that row security reads, counts by stage and by week need not visit the table.
+CREATE INDEX ON applications (employer_id, stage, applied_at, id) INCLUDE (candidate_id);
 CREATE INDEX ON applications (employer_id, last_activity_at, id);
 CREATE INDEX ON applications (employer_id, updated_at, id);
 CREATE INDEX ON applications (job_id, applied_at, id);
@@ -317,7 +318,7 @@ CREATE TABLE stage_changes (
     REFERENCES applications (id, employer_id) ON DELETE CASCADE
 );
 CREATE INDEX ON stage_changes (application_id);
-CREATE INDEX ON stage_changes (employer_id, created_at, id);
+CREATE INDEX ON stage_changes (employer_id, created_at, id) INCLUDE (application_id, "to");
 CREATE INDEX ON stage_changes (created_at, id);
 
 CREATE TABLE offers (
