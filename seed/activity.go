@@ -91,22 +91,22 @@ var reminders = table{"reminders", "subject_id, lapses_at", func(w *world, out *
 
 // The trail covers the reviews of the demo's jobs and the latest move of each of
 // its applications.
-var auditEvents = table{"audit_events", `id, employer_id, actor_id, action, subject_type, subject_id, changed_fields,
+var auditEvents = table{"audit_events", `id, employer_id, actor_id, applicant_id, action, subject_type, subject_id, changed_fields,
 	"from", "to", trace_id` + stamped, func(w *world, out *sink) {
-	moved := func(e *employer, by *user, at time.Time, subjectType, subjectID, field, from, to string) {
+	moved := func(e *employer, by, applicant *user, at time.Time, subjectType, subjectID, field, from, to string) {
 		id := ID("auditEvent", subjectID)
-		out.row(once(at, by), id, e.id, by, "MOVE", subjectType, subjectID, pq.Array([]string{field}), from, to, strings.ReplaceAll(id, "-", ""))
+		out.row(once(at, by), id, e.id, by, applicant, "MOVE", subjectType, subjectID, pq.Array([]string{field}), from, to, strings.ReplaceAll(id, "-", ""))
 	}
 	for _, e := range w.employers[:len(demoEmployers)] {
 		for _, j := range e.jobs {
 			if j.wasPublished() {
-				moved(e, w.ops, j.published(), "Job", j.id, "status", "PENDING_REVIEW", "PUBLISHED")
+				moved(e, w.ops, nil, j.published(), "Job", j.id, "status", "PENDING_REVIEW", "PUBLISHED")
 			}
 		}
 	}
 	for _, a := range w.demo {
 		if last := a.lastMove(); a.moves() > 0 {
-			moved(a.job.employer, last.by, last.at, "Application", a.id(), "stage", a.history(a.moves()-1).to.String(), last.to.String())
+			moved(a.job.employer, last.by, a.candidate.user, last.at, "Application", a.id(), "stage", a.history(a.moves()-1).to.String(), last.to.String())
 		}
 	}
 }}

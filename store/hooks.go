@@ -23,9 +23,23 @@ type Event struct {
 	Caller, System *Repo
 	// Now is the time that the row is stamped with.
 	Now time.Time
+	// memo holds what Once has looked up, by its type.
+	memo map[reflect.Type]any
 
 	input *Input
 	path  string
+}
+
+// Once looks a value up for the first of a write's hooks that asks for its type, and hands the others the same.
+func Once[T any](e *Event, lookUp func() (T, error)) (T, error) {
+	if value, known := e.memo[reflect.TypeFor[T]()].(T); known {
+		return value, nil
+	}
+	value, err := lookUp()
+	if err == nil {
+		e.memo[reflect.TypeFor[T]()] = value
+	}
+	return value, err
 }
 
 // Given reports whether the caller's input names the field, if only as null.

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 // prepare builds the new row from the previous one and the caller's input.
 func (p *pipeline) prepare(ctx context.Context) error {
 	p.event = &Event{Op: p.Op, Type: p.Type, Previous: p.previous, Caller: p.Repo, System: p.system, Now: p.tx.now(), input: p.Input, path: p.Path}
+	p.event.memo = map[reflect.Type]any{}
 	if p.row = p.t.newRecord(); p.previous != nil {
 		p.row = p.t.clone(p.previous)
 	}

@@ -1043,10 +1043,6 @@ extend type Employer {
   createdAt: DateTime!
   "When the row last changed."
   updatedAt: DateTime!
-  "Who created the row, if the viewer may read that user."
-  createdBy: User
-  "Who last changed the row, if the viewer may read that user."
-  updatedBy: User
   "What the viewer may do to this row, and which of its fields are masked."
   access: Access!
   "The EmployerMembers that have this row as their ` + "`" + `employer` + "`" + `, as far as the viewer may see."
@@ -1468,10 +1464,6 @@ extend type Job {
   createdAt: DateTime!
   "When the row last changed."
   updatedAt: DateTime!
-  "Who created the row, if the viewer may read that user."
-  createdBy: User
-  "Who last changed the row, if the viewer may read that user."
-  updatedBy: User
   "What the viewer may do to this row, and which of its fields are masked."
   access: Access!
   "The Applications that have this row as their ` + "`" + `job` + "`" + `, as far as the viewer may see."
@@ -2027,10 +2019,6 @@ extend type Application {
   createdAt: DateTime!
   "When the row last changed."
   updatedAt: DateTime!
-  "Who created the row, if the viewer may read that user."
-  createdBy: User
-  "Who last changed the row, if the viewer may read that user."
-  updatedBy: User
   "What the viewer may do to this row, and which of its fields are masked."
   access: Access!
   "The Interviews that have this row as their ` + "`" + `application` + "`" + `, as far as the viewer may see."
@@ -2213,8 +2201,6 @@ extend type Interview {
   updatedAt: DateTime!
   "Who created the row, if the viewer may read that user."
   createdBy: User
-  "Who last changed the row, if the viewer may read that user."
-  updatedBy: User
   "What the viewer may do to this row, and which of its fields are masked."
   access: Access!
 }
@@ -2341,10 +2327,6 @@ extend type StageChange {
   createdAt: DateTime!
   "When the row last changed."
   updatedAt: DateTime!
-  "Who created the row, if the viewer may read that user."
-  createdBy: User
-  "Who last changed the row, if the viewer may read that user."
-  updatedBy: User
   "What the viewer may do to this row, and which of its fields are masked."
   access: Access!
 }
@@ -2417,8 +2399,6 @@ extend type Offer {
   updatedAt: DateTime!
   "Who created the row, if the viewer may read that user."
   createdBy: User
-  "Who last changed the row, if the viewer may read that user."
-  updatedBy: User
   "What the viewer may do to this row, and which of its fields are masked."
   access: Access!
 }
@@ -2537,10 +2517,6 @@ extend type Inquiry {
   createdAt: DateTime!
   "When the row last changed."
   updatedAt: DateTime!
-  "Who created the row, if the viewer may read that user."
-  createdBy: User
-  "Who last changed the row, if the viewer may read that user."
-  updatedBy: User
   "What the viewer may do to this row, and which of its fields are masked."
   access: Access!
 }
@@ -2643,8 +2619,6 @@ extend type Report {
   updatedAt: DateTime!
   "Who created the row, if the viewer may read that user."
   createdBy: User
-  "Who last changed the row, if the viewer may read that user."
-  updatedBy: User
   "What the viewer may do to this row, and which of its fields are masked."
   access: Access!
 }
@@ -2745,10 +2719,6 @@ extend type Skill {
   createdAt: DateTime!
   "When the row last changed."
   updatedAt: DateTime!
-  "Who created the row, if the viewer may read that user."
-  createdBy: User
-  "Who last changed the row, if the viewer may read that user."
-  updatedBy: User
   "What the viewer may do to this row, and which of its fields are masked."
   access: Access!
   "The Jobs that have this row as their ` + "`" + `requiredSkills` + "`" + `, as far as the viewer may see."
@@ -2867,10 +2837,6 @@ extend type CredentialType {
   createdAt: DateTime!
   "When the row last changed."
   updatedAt: DateTime!
-  "Who created the row, if the viewer may read that user."
-  createdBy: User
-  "Who last changed the row, if the viewer may read that user."
-  updatedBy: User
   "What the viewer may do to this row, and which of its fields are masked."
   access: Access!
   "The Jobs that have this row as their ` + "`" + `requiredCredentials` + "`" + `, as far as the viewer may see."
@@ -2993,10 +2959,6 @@ extend type User {
   createdAt: DateTime!
   "When the row last changed."
   updatedAt: DateTime!
-  "Who created the row, if the viewer may read that user."
-  createdBy: User
-  "Who last changed the row, if the viewer may read that user."
-  updatedBy: User
   "What the viewer may do to this row, and which of its fields are masked."
   access: Access!
   "The EmployerMembers that have this row as their ` + "`" + `user` + "`" + `, as far as the viewer may see."
@@ -3188,10 +3150,6 @@ extend type Notification {
   createdAt: DateTime!
   "When the row last changed."
   updatedAt: DateTime!
-  "Who created the row, if the viewer may read that user."
-  createdBy: User
-  "Who last changed the row, if the viewer may read that user."
-  updatedBy: User
   "What the viewer may do to this row, and which of its fields are masked."
   access: Access!
 }
@@ -3268,10 +3226,6 @@ extend type AuditEvent {
   createdAt: DateTime!
   "When the row last changed."
   updatedAt: DateTime!
-  "Who created the row, if the viewer may read that user."
-  createdBy: User
-  "Who last changed the row, if the viewer may read that user."
-  updatedBy: User
   "What the viewer may do to this row, and which of its fields are masked."
   access: Access!
 }
@@ -3304,6 +3258,8 @@ input AuditEventFilter {
   employerId: ID
   "Rows whose ` + "`" + `actor` + "`" + ` is this."
   actorId: ID
+  "Rows whose ` + "`" + `applicant` + "`" + ` is this."
+  applicantId: ID
   "Rows whose ` + "`" + `action` + "`" + ` is any of these."
   action: [AuditAction!]
   "Rows whose ` + "`" + `subjectType` + "`" + ` is this."
@@ -3746,6 +3702,7 @@ extend schema
   @rls(allow: [EXPLAIN], roles: [PLATFORM_ADMIN], except: ["Notification"])
   @rls(allow: [EXPLAIN], roles: [SYSTEM])
 
+# An author is a relation like any other: mask it where it would give away a masked field, or a seat that is hidden.
 "A stored row. Every type below gets these fields, unless it declares them itself."
 interface Node {
   "The row's UUID."
@@ -3807,6 +3764,10 @@ type Employer implements Node
   serviceTier: ServiceTier @required @default(value: "TRIAL") @maskedAs(field: "rejectionReason")
   "When the plan ends. For its admins."
   serviceExpiresAt: DateTime @maskedAs(field: "rejectionReason")
+  "Who registered the company. For its staff."
+  createdBy: User @serverSet @rls(allow: [READ], roles: [STAFF])
+  "Who last changed it. For its staff."
+  updatedBy: User @serverSet @maskedAs(field: "createdBy")
 }
 
 "A user's seat at an employer."
@@ -3911,6 +3872,10 @@ type Job implements Node
   publishedAt: DateTime @serverSet @sortable @filter
   "When the job stops taking applications."
   expiresAt: DateTime @filter
+  "Who drafted the job. For its staff."
+  createdBy: User @serverSet @maskedAs(field: "rejectionReason")
+  "Who last changed it. For its staff."
+  updatedBy: User @serverSet @maskedAs(field: "rejectionReason")
 }
 
 "A job seeker's profile. It belongs to no employer."
@@ -4055,6 +4020,12 @@ type Application implements Node
   rejectionReason: RejectionReason @maskedAs(field: "rating")
   "When the stage last changed, an interview was booked or an offer was sent."
   lastActivityAt: DateTime! @serverSet @default(value: "now") @sortable @filter
+  "Who created the application. The applicant's account is masked from the employer."
+  createdBy: User @serverSet
+    @rls(allow: [READ], roles: [USER], where: "record.candidate == viewer.candidate || record.createdBy != record.candidate.user")
+  "Who last changed it. The applicant's account is masked from the employer."
+  updatedBy: User @serverSet
+    @rls(allow: [READ], roles: [USER], where: "record.candidate == viewer.candidate || record.updatedBy != record.candidate.user")
 }
 
 "A meeting about an application. It is visible only where its application is."
@@ -4093,6 +4064,10 @@ type Interview implements Node
     @rls(allow: [READ], roles: [STAFF], where: "record.application.candidate != viewer.candidate")
   "The interviewers' notes. Masked like the rating."
   feedback: String @valid(length: 50000) @maskedAs(field: "rating")
+  "Who last changed it. For the employer's staff, never the applicant, whose own account is masked too."
+  updatedBy: User @serverSet
+    @rls(allow: [READ], roles: [USER],
+      where: "record.application.candidate != viewer.candidate && record.updatedBy != record.application.candidate.user")
 }
 
 "A step in an application's history, written by the server."
@@ -4106,6 +4081,12 @@ type StageChange implements Node
   from: Stage
   "The stage that was reached."
   to: Stage!
+  "Who made the move. The applicant's account is masked from the employer."
+  createdBy: User @serverSet
+    @rls(allow: [READ], roles: [USER],
+      where: "record.application.candidate == viewer.candidate || record.createdBy != record.application.candidate.user")
+  "The same user, since history never changes."
+  updatedBy: User @serverSet @maskedAs(field: "createdBy")
 }
 
 "The terms that an employer offers to an applicant. An application has at most one live offer (DRAFT to SENT)."
@@ -4150,6 +4131,9 @@ type Offer implements Node
   "The employer's own notes. For its staff, never the applicant."
   notes: String @valid(length: 50000)
     @rls(allow: [READ], roles: [STAFF], where: "record.candidate != viewer.candidate")
+  "Who last changed it. For the employer's hirers, never the applicant, whose own account is masked too."
+  updatedBy: User @serverSet
+    @rls(allow: [READ], roles: [USER], where: "record.candidate != viewer.candidate && record.updatedBy != record.candidate.user")
 }
 
 "A guest's application, held until someone converts it."
@@ -4182,6 +4166,10 @@ type Inquiry implements Node
     @move(from: ["REJECTED", "SPAM"], to: ["NEW"], roles: [HIRER, PLATFORM])
   "The application that it was converted to."
   application: Application @serverSet @inverse(name: "inquiries")
+  "The sender's account, if they were signed in. For the platform."
+  createdBy: User @serverSet @rls(allow: [READ], roles: [PLATFORM])
+  "Who last changed it. The sender's account is masked from the employer."
+  updatedBy: User @serverSet @rls(allow: [READ], roles: [USER], where: "record.updatedBy != record.createdBy")
 }
 
 "A complaint to the platform about a row that the reporter can read."
@@ -4211,6 +4199,8 @@ type Report implements Node
   resolution: String @valid(length: 5000)
   "Who last moved the report. For the platform."
   handledBy: User @serverSet @inverse(name: "handledReports") @rls(allow: [READ], roles: [PLATFORM])
+  "Who last changed it. For the platform."
+  updatedBy: User @serverSet @rls(allow: [READ], roles: [PLATFORM])
 }
 
 "An entry in the platform's catalogue of skills."
@@ -4226,6 +4216,10 @@ type Skill implements Node
   aliases: [String!]! @valid(length: 100)
   "What it covers."
   description: String @valid(length: 2000)
+  "Who added it. For the platform."
+  createdBy: User @serverSet @rls(allow: [READ], roles: [PLATFORM])
+  "Who last changed it. For the platform."
+  updatedBy: User @serverSet @rls(allow: [READ], roles: [PLATFORM])
 }
 
 "An entry in the platform's catalogue of licences and certificates."
@@ -4243,6 +4237,10 @@ type CredentialType implements Node
   hasLevels: Boolean! @default(value: "false")
   "How long it holds."
   validityMonths: Int @valid(min: 1, max: 1200)
+  "Who added it. For the platform."
+  createdBy: User @serverSet @rls(allow: [READ], roles: [PLATFORM])
+  "Who last changed it. For the platform."
+  updatedBy: User @serverSet @rls(allow: [READ], roles: [PLATFORM])
 }
 
 "An account."
@@ -4258,6 +4256,10 @@ type User implements Node
     @rls(allow: [READ], roles: [EMPLOYER_ADMIN], at: "record.memberships.employer")
   "Their role at the platform, if any. For them alone."
   platformRole: PlatformRole @rls(allow: [READ], roles: [USER], where: "record.id == viewer.user")
+  "Who created the account. For its owner alone."
+  createdBy: User @serverSet @maskedAs(field: "platformRole")
+  "Who last changed it. For its owner alone."
+  updatedBy: User @serverSet @maskedAs(field: "platformRole")
 }
 
 "A message from the server to one user. Nobody else reads it, not even the platform."
@@ -4276,6 +4278,10 @@ type Notification implements Node
   subjectId: ID @fixed @valid(format: UUID) @filter
   "When the user read it."
   readAt: DateTime @filter(unset: "unread")
+  "Whose write it tells of. For the platform, on its own notifications."
+  createdBy: User @serverSet @rls(allow: [READ], roles: [PLATFORM])
+  "Who last changed it. Masked like ` + "`" + `createdBy` + "`" + `."
+  updatedBy: User @serverSet @maskedAs(field: "createdBy")
 }
 
 "A record of one write. It is never changed."
@@ -4284,8 +4290,11 @@ type AuditEvent implements Node
   @rls(allow: [READ], roles: [EMPLOYER_ADMIN]) {
   "The tenant of the row that was written, if it has one."
   employer: Employer @serverSet @inverse(name: "auditEvents")
-  "Who wrote, if the viewer may read that user. Null for a guest or a scheduled task."
+  "Who wrote. Null for a guest or a scheduled task. Masked where it is the applicant, and from the applicant."
   actor: User @inverse(name: "auditEvents")
+    @rls(allow: [READ], roles: [USER], where: "record.actor != record.applicant && record.applicant != viewer.user")
+  "For an application, an interview, an offer or an inquiry: the account of the person who applied. For the platform."
+  applicant: User @rls(allow: [READ], roles: [PLATFORM])
   "The kind of write."
   action: AuditAction!
   "The type of the row."
@@ -4300,6 +4309,10 @@ type AuditEvent implements Node
   to: String @valid(length: 60)
   "The id of the request, as in the server's log."
   traceId: String @valid(length: 64) @filter
+  "The actor, and masked like it."
+  createdBy: User @serverSet @maskedAs(field: "actor")
+  "The actor, and masked like it."
+  updatedBy: User @serverSet @maskedAs(field: "actor")
 }
 `, BuiltIn: false},
 	{Name: "../subscriptions.graphqls", Input: `"Live updates over graphql-transport-ws. Each event is authorized for its subscriber when it is sent."
@@ -4386,16 +4399,16 @@ func (ec *executionContext) childFields_Application(ctx context.Context, field g
 		return ec.fieldContext_Application_rejectionReason(ctx, field)
 	case "lastActivityAt":
 		return ec.fieldContext_Application_lastActivityAt(ctx, field)
+	case "createdBy":
+		return ec.fieldContext_Application_createdBy(ctx, field)
+	case "updatedBy":
+		return ec.fieldContext_Application_updatedBy(ctx, field)
 	case "id":
 		return ec.fieldContext_Application_id(ctx, field)
 	case "createdAt":
 		return ec.fieldContext_Application_createdAt(ctx, field)
 	case "updatedAt":
 		return ec.fieldContext_Application_updatedAt(ctx, field)
-	case "createdBy":
-		return ec.fieldContext_Application_createdBy(ctx, field)
-	case "updatedBy":
-		return ec.fieldContext_Application_updatedBy(ctx, field)
 	case "access":
 		return ec.fieldContext_Application_access(ctx, field)
 	case "interviews":
@@ -4452,6 +4465,8 @@ func (ec *executionContext) childFields_AuditEvent(ctx context.Context, field gr
 		return ec.fieldContext_AuditEvent_employer(ctx, field)
 	case "actor":
 		return ec.fieldContext_AuditEvent_actor(ctx, field)
+	case "applicant":
+		return ec.fieldContext_AuditEvent_applicant(ctx, field)
 	case "action":
 		return ec.fieldContext_AuditEvent_action(ctx, field)
 	case "subjectType":
@@ -4466,16 +4481,16 @@ func (ec *executionContext) childFields_AuditEvent(ctx context.Context, field gr
 		return ec.fieldContext_AuditEvent_to(ctx, field)
 	case "traceId":
 		return ec.fieldContext_AuditEvent_traceId(ctx, field)
+	case "createdBy":
+		return ec.fieldContext_AuditEvent_createdBy(ctx, field)
+	case "updatedBy":
+		return ec.fieldContext_AuditEvent_updatedBy(ctx, field)
 	case "id":
 		return ec.fieldContext_AuditEvent_id(ctx, field)
 	case "createdAt":
 		return ec.fieldContext_AuditEvent_createdAt(ctx, field)
 	case "updatedAt":
 		return ec.fieldContext_AuditEvent_updatedAt(ctx, field)
-	case "createdBy":
-		return ec.fieldContext_AuditEvent_createdBy(ctx, field)
-	case "updatedBy":
-		return ec.fieldContext_AuditEvent_updatedBy(ctx, field)
 	case "access":
 		return ec.fieldContext_AuditEvent_access(ctx, field)
 	}
@@ -4666,16 +4681,16 @@ func (ec *executionContext) childFields_CredentialType(ctx context.Context, fiel
 		return ec.fieldContext_CredentialType_hasLevels(ctx, field)
 	case "validityMonths":
 		return ec.fieldContext_CredentialType_validityMonths(ctx, field)
+	case "createdBy":
+		return ec.fieldContext_CredentialType_createdBy(ctx, field)
+	case "updatedBy":
+		return ec.fieldContext_CredentialType_updatedBy(ctx, field)
 	case "id":
 		return ec.fieldContext_CredentialType_id(ctx, field)
 	case "createdAt":
 		return ec.fieldContext_CredentialType_createdAt(ctx, field)
 	case "updatedAt":
 		return ec.fieldContext_CredentialType_updatedAt(ctx, field)
-	case "createdBy":
-		return ec.fieldContext_CredentialType_createdBy(ctx, field)
-	case "updatedBy":
-		return ec.fieldContext_CredentialType_updatedBy(ctx, field)
 	case "access":
 		return ec.fieldContext_CredentialType_access(ctx, field)
 	case "jobs":
@@ -4766,16 +4781,16 @@ func (ec *executionContext) childFields_Employer(ctx context.Context, field grap
 		return ec.fieldContext_Employer_serviceTier(ctx, field)
 	case "serviceExpiresAt":
 		return ec.fieldContext_Employer_serviceExpiresAt(ctx, field)
+	case "createdBy":
+		return ec.fieldContext_Employer_createdBy(ctx, field)
+	case "updatedBy":
+		return ec.fieldContext_Employer_updatedBy(ctx, field)
 	case "id":
 		return ec.fieldContext_Employer_id(ctx, field)
 	case "createdAt":
 		return ec.fieldContext_Employer_createdAt(ctx, field)
 	case "updatedAt":
 		return ec.fieldContext_Employer_updatedAt(ctx, field)
-	case "createdBy":
-		return ec.fieldContext_Employer_createdBy(ctx, field)
-	case "updatedBy":
-		return ec.fieldContext_Employer_updatedBy(ctx, field)
 	case "access":
 		return ec.fieldContext_Employer_access(ctx, field)
 	case "members":
@@ -4966,16 +4981,16 @@ func (ec *executionContext) childFields_Inquiry(ctx context.Context, field graph
 		return ec.fieldContext_Inquiry_status(ctx, field)
 	case "application":
 		return ec.fieldContext_Inquiry_application(ctx, field)
+	case "createdBy":
+		return ec.fieldContext_Inquiry_createdBy(ctx, field)
+	case "updatedBy":
+		return ec.fieldContext_Inquiry_updatedBy(ctx, field)
 	case "id":
 		return ec.fieldContext_Inquiry_id(ctx, field)
 	case "createdAt":
 		return ec.fieldContext_Inquiry_createdAt(ctx, field)
 	case "updatedAt":
 		return ec.fieldContext_Inquiry_updatedAt(ctx, field)
-	case "createdBy":
-		return ec.fieldContext_Inquiry_createdBy(ctx, field)
-	case "updatedBy":
-		return ec.fieldContext_Inquiry_updatedBy(ctx, field)
 	case "access":
 		return ec.fieldContext_Inquiry_access(ctx, field)
 	}
@@ -5028,6 +5043,8 @@ func (ec *executionContext) childFields_Interview(ctx context.Context, field gra
 		return ec.fieldContext_Interview_rating(ctx, field)
 	case "feedback":
 		return ec.fieldContext_Interview_feedback(ctx, field)
+	case "updatedBy":
+		return ec.fieldContext_Interview_updatedBy(ctx, field)
 	case "id":
 		return ec.fieldContext_Interview_id(ctx, field)
 	case "createdAt":
@@ -5036,8 +5053,6 @@ func (ec *executionContext) childFields_Interview(ctx context.Context, field gra
 		return ec.fieldContext_Interview_updatedAt(ctx, field)
 	case "createdBy":
 		return ec.fieldContext_Interview_createdBy(ctx, field)
-	case "updatedBy":
-		return ec.fieldContext_Interview_updatedBy(ctx, field)
 	case "access":
 		return ec.fieldContext_Interview_access(ctx, field)
 	}
@@ -5182,16 +5197,16 @@ func (ec *executionContext) childFields_Job(ctx context.Context, field graphql.C
 		return ec.fieldContext_Job_publishedAt(ctx, field)
 	case "expiresAt":
 		return ec.fieldContext_Job_expiresAt(ctx, field)
+	case "createdBy":
+		return ec.fieldContext_Job_createdBy(ctx, field)
+	case "updatedBy":
+		return ec.fieldContext_Job_updatedBy(ctx, field)
 	case "id":
 		return ec.fieldContext_Job_id(ctx, field)
 	case "createdAt":
 		return ec.fieldContext_Job_createdAt(ctx, field)
 	case "updatedAt":
 		return ec.fieldContext_Job_updatedAt(ctx, field)
-	case "createdBy":
-		return ec.fieldContext_Job_createdBy(ctx, field)
-	case "updatedBy":
-		return ec.fieldContext_Job_updatedBy(ctx, field)
 	case "access":
 		return ec.fieldContext_Job_access(ctx, field)
 	case "applications":
@@ -5276,16 +5291,16 @@ func (ec *executionContext) childFields_Notification(ctx context.Context, field 
 		return ec.fieldContext_Notification_subjectId(ctx, field)
 	case "readAt":
 		return ec.fieldContext_Notification_readAt(ctx, field)
+	case "createdBy":
+		return ec.fieldContext_Notification_createdBy(ctx, field)
+	case "updatedBy":
+		return ec.fieldContext_Notification_updatedBy(ctx, field)
 	case "id":
 		return ec.fieldContext_Notification_id(ctx, field)
 	case "createdAt":
 		return ec.fieldContext_Notification_createdAt(ctx, field)
 	case "updatedAt":
 		return ec.fieldContext_Notification_updatedAt(ctx, field)
-	case "createdBy":
-		return ec.fieldContext_Notification_createdBy(ctx, field)
-	case "updatedBy":
-		return ec.fieldContext_Notification_updatedBy(ctx, field)
 	case "access":
 		return ec.fieldContext_Notification_access(ctx, field)
 	}
@@ -5342,6 +5357,8 @@ func (ec *executionContext) childFields_Offer(ctx context.Context, field graphql
 		return ec.fieldContext_Offer_sentAt(ctx, field)
 	case "notes":
 		return ec.fieldContext_Offer_notes(ctx, field)
+	case "updatedBy":
+		return ec.fieldContext_Offer_updatedBy(ctx, field)
 	case "id":
 		return ec.fieldContext_Offer_id(ctx, field)
 	case "createdAt":
@@ -5350,8 +5367,6 @@ func (ec *executionContext) childFields_Offer(ctx context.Context, field graphql
 		return ec.fieldContext_Offer_updatedAt(ctx, field)
 	case "createdBy":
 		return ec.fieldContext_Offer_createdBy(ctx, field)
-	case "updatedBy":
-		return ec.fieldContext_Offer_updatedBy(ctx, field)
 	case "access":
 		return ec.fieldContext_Offer_access(ctx, field)
 	}
@@ -5462,6 +5477,8 @@ func (ec *executionContext) childFields_Report(ctx context.Context, field graphq
 		return ec.fieldContext_Report_resolution(ctx, field)
 	case "handledBy":
 		return ec.fieldContext_Report_handledBy(ctx, field)
+	case "updatedBy":
+		return ec.fieldContext_Report_updatedBy(ctx, field)
 	case "id":
 		return ec.fieldContext_Report_id(ctx, field)
 	case "createdAt":
@@ -5470,8 +5487,6 @@ func (ec *executionContext) childFields_Report(ctx context.Context, field graphq
 		return ec.fieldContext_Report_updatedAt(ctx, field)
 	case "createdBy":
 		return ec.fieldContext_Report_createdBy(ctx, field)
-	case "updatedBy":
-		return ec.fieldContext_Report_updatedBy(ctx, field)
 	case "access":
 		return ec.fieldContext_Report_access(ctx, field)
 	}
@@ -5562,16 +5577,16 @@ func (ec *executionContext) childFields_Skill(ctx context.Context, field graphql
 		return ec.fieldContext_Skill_aliases(ctx, field)
 	case "description":
 		return ec.fieldContext_Skill_description(ctx, field)
+	case "createdBy":
+		return ec.fieldContext_Skill_createdBy(ctx, field)
+	case "updatedBy":
+		return ec.fieldContext_Skill_updatedBy(ctx, field)
 	case "id":
 		return ec.fieldContext_Skill_id(ctx, field)
 	case "createdAt":
 		return ec.fieldContext_Skill_createdAt(ctx, field)
 	case "updatedAt":
 		return ec.fieldContext_Skill_updatedAt(ctx, field)
-	case "createdBy":
-		return ec.fieldContext_Skill_createdBy(ctx, field)
-	case "updatedBy":
-		return ec.fieldContext_Skill_updatedBy(ctx, field)
 	case "access":
 		return ec.fieldContext_Skill_access(ctx, field)
 	case "jobs":
@@ -5614,16 +5629,16 @@ func (ec *executionContext) childFields_StageChange(ctx context.Context, field g
 		return ec.fieldContext_StageChange_from(ctx, field)
 	case "to":
 		return ec.fieldContext_StageChange_to(ctx, field)
+	case "createdBy":
+		return ec.fieldContext_StageChange_createdBy(ctx, field)
+	case "updatedBy":
+		return ec.fieldContext_StageChange_updatedBy(ctx, field)
 	case "id":
 		return ec.fieldContext_StageChange_id(ctx, field)
 	case "createdAt":
 		return ec.fieldContext_StageChange_createdAt(ctx, field)
 	case "updatedAt":
 		return ec.fieldContext_StageChange_updatedAt(ctx, field)
-	case "createdBy":
-		return ec.fieldContext_StageChange_createdBy(ctx, field)
-	case "updatedBy":
-		return ec.fieldContext_StageChange_updatedBy(ctx, field)
 	case "access":
 		return ec.fieldContext_StageChange_access(ctx, field)
 	}
@@ -5672,16 +5687,16 @@ func (ec *executionContext) childFields_User(ctx context.Context, field graphql.
 		return ec.fieldContext_User_email(ctx, field)
 	case "platformRole":
 		return ec.fieldContext_User_platformRole(ctx, field)
+	case "createdBy":
+		return ec.fieldContext_User_createdBy(ctx, field)
+	case "updatedBy":
+		return ec.fieldContext_User_updatedBy(ctx, field)
 	case "id":
 		return ec.fieldContext_User_id(ctx, field)
 	case "createdAt":
 		return ec.fieldContext_User_createdAt(ctx, field)
 	case "updatedAt":
 		return ec.fieldContext_User_updatedAt(ctx, field)
-	case "createdBy":
-		return ec.fieldContext_User_createdBy(ctx, field)
-	case "updatedBy":
-		return ec.fieldContext_User_updatedBy(ctx, field)
 	case "access":
 		return ec.fieldContext_User_access(ctx, field)
 	case "memberships":

@@ -26,6 +26,7 @@ type ApplicationResolver interface {
 
 	CreatedBy(ctx context.Context, obj *ats.Application) (*ats.User, error)
 	UpdatedBy(ctx context.Context, obj *ats.Application) (*ats.User, error)
+
 	Access(ctx context.Context, obj *ats.Application) (*store.Access, error)
 	Interviews(ctx context.Context, obj *ats.Application, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.Interview], error)
 	StageChanges(ctx context.Context, obj *ats.Application, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.StageChange], error)
@@ -35,9 +36,11 @@ type ApplicationResolver interface {
 type AuditEventResolver interface {
 	Employer(ctx context.Context, obj *ats.AuditEvent) (*ats.Employer, error)
 	Actor(ctx context.Context, obj *ats.AuditEvent) (*ats.User, error)
+	Applicant(ctx context.Context, obj *ats.AuditEvent) (*ats.User, error)
 
 	CreatedBy(ctx context.Context, obj *ats.AuditEvent) (*ats.User, error)
 	UpdatedBy(ctx context.Context, obj *ats.AuditEvent) (*ats.User, error)
+
 	Access(ctx context.Context, obj *ats.AuditEvent) (*store.Access, error)
 }
 type CandidateResolver interface {
@@ -70,6 +73,7 @@ type CandidateCredentialResolver interface {
 type CredentialTypeResolver interface {
 	CreatedBy(ctx context.Context, obj *ats.CredentialType) (*ats.User, error)
 	UpdatedBy(ctx context.Context, obj *ats.CredentialType) (*ats.User, error)
+
 	Access(ctx context.Context, obj *ats.CredentialType) (*store.Access, error)
 	Jobs(ctx context.Context, obj *ats.CredentialType, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.Job], error)
 	Credentials(ctx context.Context, obj *ats.CredentialType, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.CandidateCredential], error)
@@ -81,6 +85,7 @@ type EmployerResolver interface {
 
 	CreatedBy(ctx context.Context, obj *ats.Employer) (*ats.User, error)
 	UpdatedBy(ctx context.Context, obj *ats.Employer) (*ats.User, error)
+
 	Access(ctx context.Context, obj *ats.Employer) (*store.Access, error)
 	Members(ctx context.Context, obj *ats.Employer, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.EmployerMember], error)
 	Invitations(ctx context.Context, obj *ats.Employer, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.Invitation], error)
@@ -105,9 +110,9 @@ type InquiryResolver interface {
 	Resume(ctx context.Context, obj *ats.Inquiry) (*store.File, error)
 
 	Application(ctx context.Context, obj *ats.Inquiry) (*ats.Application, error)
-
 	CreatedBy(ctx context.Context, obj *ats.Inquiry) (*ats.User, error)
 	UpdatedBy(ctx context.Context, obj *ats.Inquiry) (*ats.User, error)
+
 	Access(ctx context.Context, obj *ats.Inquiry) (*store.Access, error)
 }
 type InterviewResolver interface {
@@ -115,8 +120,9 @@ type InterviewResolver interface {
 
 	Interviewers(ctx context.Context, obj *ats.Interview) ([]*ats.User, error)
 
-	CreatedBy(ctx context.Context, obj *ats.Interview) (*ats.User, error)
 	UpdatedBy(ctx context.Context, obj *ats.Interview) (*ats.User, error)
+
+	CreatedBy(ctx context.Context, obj *ats.Interview) (*ats.User, error)
 	Access(ctx context.Context, obj *ats.Interview) (*store.Access, error)
 }
 type InvitationResolver interface {
@@ -134,6 +140,7 @@ type JobResolver interface {
 
 	CreatedBy(ctx context.Context, obj *ats.Job) (*ats.User, error)
 	UpdatedBy(ctx context.Context, obj *ats.Job) (*ats.User, error)
+
 	Access(ctx context.Context, obj *ats.Job) (*store.Access, error)
 	Applications(ctx context.Context, obj *ats.Job, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.Application], error)
 	Inquiries(ctx context.Context, obj *ats.Job, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.Inquiry], error)
@@ -143,6 +150,7 @@ type NotificationResolver interface {
 
 	CreatedBy(ctx context.Context, obj *ats.Notification) (*ats.User, error)
 	UpdatedBy(ctx context.Context, obj *ats.Notification) (*ats.User, error)
+
 	Access(ctx context.Context, obj *ats.Notification) (*store.Access, error)
 }
 type OfferResolver interface {
@@ -152,22 +160,24 @@ type OfferResolver interface {
 
 	ApprovedBy(ctx context.Context, obj *ats.Offer) (*ats.User, error)
 
-	CreatedBy(ctx context.Context, obj *ats.Offer) (*ats.User, error)
 	UpdatedBy(ctx context.Context, obj *ats.Offer) (*ats.User, error)
+
+	CreatedBy(ctx context.Context, obj *ats.Offer) (*ats.User, error)
 	Access(ctx context.Context, obj *ats.Offer) (*store.Access, error)
 }
 type ReportResolver interface {
 	Reporter(ctx context.Context, obj *ats.Report) (*ats.User, error)
 
 	HandledBy(ctx context.Context, obj *ats.Report) (*ats.User, error)
+	UpdatedBy(ctx context.Context, obj *ats.Report) (*ats.User, error)
 
 	CreatedBy(ctx context.Context, obj *ats.Report) (*ats.User, error)
-	UpdatedBy(ctx context.Context, obj *ats.Report) (*ats.User, error)
 	Access(ctx context.Context, obj *ats.Report) (*store.Access, error)
 }
 type SkillResolver interface {
 	CreatedBy(ctx context.Context, obj *ats.Skill) (*ats.User, error)
 	UpdatedBy(ctx context.Context, obj *ats.Skill) (*ats.User, error)
+
 	Access(ctx context.Context, obj *ats.Skill) (*store.Access, error)
 	Jobs(ctx context.Context, obj *ats.Skill, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.Job], error)
 	Candidates(ctx context.Context, obj *ats.Skill, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.Candidate], error)
@@ -177,11 +187,13 @@ type StageChangeResolver interface {
 
 	CreatedBy(ctx context.Context, obj *ats.StageChange) (*ats.User, error)
 	UpdatedBy(ctx context.Context, obj *ats.StageChange) (*ats.User, error)
+
 	Access(ctx context.Context, obj *ats.StageChange) (*store.Access, error)
 }
 type UserResolver interface {
 	CreatedBy(ctx context.Context, obj *ats.User) (*ats.User, error)
 	UpdatedBy(ctx context.Context, obj *ats.User) (*ats.User, error)
+
 	Access(ctx context.Context, obj *ats.User) (*store.Access, error)
 	Memberships(ctx context.Context, obj *ats.User, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.EmployerMember], error)
 	Candidate(ctx context.Context, obj *ats.User) (*ats.Candidate, error)
@@ -1836,27 +1848,6 @@ func (ec *executionContext) fieldContext_Application_lastActivityAt(_ context.Co
 	return graphql.NewScalarFieldContext("Application", field, false, false, "DateTime")
 }
 
-func (ec *executionContext) _Application_id(ctx context.Context, field graphql.CollectedField, obj *ats.Application) (ret graphql.Marshaler) {
-	return ec.marshalNID2string(ctx, field.Selections, obj.ID)
-}
-func (ec *executionContext) fieldContext_Application_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Application", field, false, false, "ID")
-}
-
-func (ec *executionContext) _Application_createdAt(ctx context.Context, field graphql.CollectedField, obj *ats.Application) (ret graphql.Marshaler) {
-	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CreatedAt)
-}
-func (ec *executionContext) fieldContext_Application_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Application", field, false, false, "DateTime")
-}
-
-func (ec *executionContext) _Application_updatedAt(ctx context.Context, field graphql.CollectedField, obj *ats.Application) (ret graphql.Marshaler) {
-	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.UpdatedAt)
-}
-func (ec *executionContext) fieldContext_Application_updatedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Application", field, false, false, "DateTime")
-}
-
 func (ec *executionContext) _Application_createdBy(ctx context.Context, field graphql.CollectedField, obj *ats.Application) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1919,6 +1910,27 @@ func (ec *executionContext) fieldContext_Application_updatedBy(_ context.Context
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Application_id(ctx context.Context, field graphql.CollectedField, obj *ats.Application) (ret graphql.Marshaler) {
+	return ec.marshalNID2string(ctx, field.Selections, obj.ID)
+}
+func (ec *executionContext) fieldContext_Application_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Application", field, false, false, "ID")
+}
+
+func (ec *executionContext) _Application_createdAt(ctx context.Context, field graphql.CollectedField, obj *ats.Application) (ret graphql.Marshaler) {
+	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CreatedAt)
+}
+func (ec *executionContext) fieldContext_Application_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Application", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _Application_updatedAt(ctx context.Context, field graphql.CollectedField, obj *ats.Application) (ret graphql.Marshaler) {
+	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.UpdatedAt)
+}
+func (ec *executionContext) fieldContext_Application_updatedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Application", field, false, false, "DateTime")
 }
 
 func (ec *executionContext) _Application_access(ctx context.Context, field graphql.CollectedField, obj *ats.Application) (ret graphql.Marshaler) {
@@ -2193,6 +2205,38 @@ func (ec *executionContext) fieldContext_AuditEvent_actor(_ context.Context, fie
 	return fc, nil
 }
 
+func (ec *executionContext) _AuditEvent_applicant(ctx context.Context, field graphql.CollectedField, obj *ats.AuditEvent) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_AuditEvent_applicant(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.AuditEvent().Applicant(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *ats.User) graphql.Marshaler {
+			return ec.marshalOUser2ᚖhiregateᚋinternalᚋatsᚐUser(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_AuditEvent_applicant(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "AuditEvent",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _AuditEvent_action(ctx context.Context, field graphql.CollectedField, obj *ats.AuditEvent) (ret graphql.Marshaler) {
 	return ec.marshalNAuditAction2hiregateᚋinternalᚋatsᚐAuditAction(ctx, field.Selections, obj.Action)
 }
@@ -2258,27 +2302,6 @@ func (ec *executionContext) fieldContext_AuditEvent_traceId(_ context.Context, f
 	return graphql.NewScalarFieldContext("AuditEvent", field, false, false, "String")
 }
 
-func (ec *executionContext) _AuditEvent_id(ctx context.Context, field graphql.CollectedField, obj *ats.AuditEvent) (ret graphql.Marshaler) {
-	return ec.marshalNID2string(ctx, field.Selections, obj.ID)
-}
-func (ec *executionContext) fieldContext_AuditEvent_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("AuditEvent", field, false, false, "ID")
-}
-
-func (ec *executionContext) _AuditEvent_createdAt(ctx context.Context, field graphql.CollectedField, obj *ats.AuditEvent) (ret graphql.Marshaler) {
-	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CreatedAt)
-}
-func (ec *executionContext) fieldContext_AuditEvent_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("AuditEvent", field, false, false, "DateTime")
-}
-
-func (ec *executionContext) _AuditEvent_updatedAt(ctx context.Context, field graphql.CollectedField, obj *ats.AuditEvent) (ret graphql.Marshaler) {
-	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.UpdatedAt)
-}
-func (ec *executionContext) fieldContext_AuditEvent_updatedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("AuditEvent", field, false, false, "DateTime")
-}
-
 func (ec *executionContext) _AuditEvent_createdBy(ctx context.Context, field graphql.CollectedField, obj *ats.AuditEvent) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -2341,6 +2364,27 @@ func (ec *executionContext) fieldContext_AuditEvent_updatedBy(_ context.Context,
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _AuditEvent_id(ctx context.Context, field graphql.CollectedField, obj *ats.AuditEvent) (ret graphql.Marshaler) {
+	return ec.marshalNID2string(ctx, field.Selections, obj.ID)
+}
+func (ec *executionContext) fieldContext_AuditEvent_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("AuditEvent", field, false, false, "ID")
+}
+
+func (ec *executionContext) _AuditEvent_createdAt(ctx context.Context, field graphql.CollectedField, obj *ats.AuditEvent) (ret graphql.Marshaler) {
+	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CreatedAt)
+}
+func (ec *executionContext) fieldContext_AuditEvent_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("AuditEvent", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _AuditEvent_updatedAt(ctx context.Context, field graphql.CollectedField, obj *ats.AuditEvent) (ret graphql.Marshaler) {
+	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.UpdatedAt)
+}
+func (ec *executionContext) fieldContext_AuditEvent_updatedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("AuditEvent", field, false, false, "DateTime")
 }
 
 func (ec *executionContext) _AuditEvent_access(ctx context.Context, field graphql.CollectedField, obj *ats.AuditEvent) (ret graphql.Marshaler) {
@@ -3170,27 +3214,6 @@ func (ec *executionContext) fieldContext_CredentialType_validityMonths(_ context
 	return graphql.NewScalarFieldContext("CredentialType", field, false, false, "Int")
 }
 
-func (ec *executionContext) _CredentialType_id(ctx context.Context, field graphql.CollectedField, obj *ats.CredentialType) (ret graphql.Marshaler) {
-	return ec.marshalNID2string(ctx, field.Selections, obj.ID)
-}
-func (ec *executionContext) fieldContext_CredentialType_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CredentialType", field, false, false, "ID")
-}
-
-func (ec *executionContext) _CredentialType_createdAt(ctx context.Context, field graphql.CollectedField, obj *ats.CredentialType) (ret graphql.Marshaler) {
-	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CreatedAt)
-}
-func (ec *executionContext) fieldContext_CredentialType_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CredentialType", field, false, false, "DateTime")
-}
-
-func (ec *executionContext) _CredentialType_updatedAt(ctx context.Context, field graphql.CollectedField, obj *ats.CredentialType) (ret graphql.Marshaler) {
-	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.UpdatedAt)
-}
-func (ec *executionContext) fieldContext_CredentialType_updatedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("CredentialType", field, false, false, "DateTime")
-}
-
 func (ec *executionContext) _CredentialType_createdBy(ctx context.Context, field graphql.CollectedField, obj *ats.CredentialType) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -3253,6 +3276,27 @@ func (ec *executionContext) fieldContext_CredentialType_updatedBy(_ context.Cont
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _CredentialType_id(ctx context.Context, field graphql.CollectedField, obj *ats.CredentialType) (ret graphql.Marshaler) {
+	return ec.marshalNID2string(ctx, field.Selections, obj.ID)
+}
+func (ec *executionContext) fieldContext_CredentialType_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CredentialType", field, false, false, "ID")
+}
+
+func (ec *executionContext) _CredentialType_createdAt(ctx context.Context, field graphql.CollectedField, obj *ats.CredentialType) (ret graphql.Marshaler) {
+	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CreatedAt)
+}
+func (ec *executionContext) fieldContext_CredentialType_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CredentialType", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _CredentialType_updatedAt(ctx context.Context, field graphql.CollectedField, obj *ats.CredentialType) (ret graphql.Marshaler) {
+	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.UpdatedAt)
+}
+func (ec *executionContext) fieldContext_CredentialType_updatedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CredentialType", field, false, false, "DateTime")
 }
 
 func (ec *executionContext) _CredentialType_access(ctx context.Context, field graphql.CollectedField, obj *ats.CredentialType) (ret graphql.Marshaler) {
@@ -3523,27 +3567,6 @@ func (ec *executionContext) fieldContext_Employer_serviceExpiresAt(_ context.Con
 	return graphql.NewScalarFieldContext("Employer", field, false, false, "DateTime")
 }
 
-func (ec *executionContext) _Employer_id(ctx context.Context, field graphql.CollectedField, obj *ats.Employer) (ret graphql.Marshaler) {
-	return ec.marshalNID2string(ctx, field.Selections, obj.ID)
-}
-func (ec *executionContext) fieldContext_Employer_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Employer", field, false, false, "ID")
-}
-
-func (ec *executionContext) _Employer_createdAt(ctx context.Context, field graphql.CollectedField, obj *ats.Employer) (ret graphql.Marshaler) {
-	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CreatedAt)
-}
-func (ec *executionContext) fieldContext_Employer_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Employer", field, false, false, "DateTime")
-}
-
-func (ec *executionContext) _Employer_updatedAt(ctx context.Context, field graphql.CollectedField, obj *ats.Employer) (ret graphql.Marshaler) {
-	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.UpdatedAt)
-}
-func (ec *executionContext) fieldContext_Employer_updatedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Employer", field, false, false, "DateTime")
-}
-
 func (ec *executionContext) _Employer_createdBy(ctx context.Context, field graphql.CollectedField, obj *ats.Employer) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -3606,6 +3629,27 @@ func (ec *executionContext) fieldContext_Employer_updatedBy(_ context.Context, f
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Employer_id(ctx context.Context, field graphql.CollectedField, obj *ats.Employer) (ret graphql.Marshaler) {
+	return ec.marshalNID2string(ctx, field.Selections, obj.ID)
+}
+func (ec *executionContext) fieldContext_Employer_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Employer", field, false, false, "ID")
+}
+
+func (ec *executionContext) _Employer_createdAt(ctx context.Context, field graphql.CollectedField, obj *ats.Employer) (ret graphql.Marshaler) {
+	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CreatedAt)
+}
+func (ec *executionContext) fieldContext_Employer_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Employer", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _Employer_updatedAt(ctx context.Context, field graphql.CollectedField, obj *ats.Employer) (ret graphql.Marshaler) {
+	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.UpdatedAt)
+}
+func (ec *executionContext) fieldContext_Employer_updatedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Employer", field, false, false, "DateTime")
 }
 
 func (ec *executionContext) _Employer_access(ctx context.Context, field graphql.CollectedField, obj *ats.Employer) (ret graphql.Marshaler) {
@@ -4306,27 +4350,6 @@ func (ec *executionContext) fieldContext_Inquiry_application(_ context.Context, 
 	return fc, nil
 }
 
-func (ec *executionContext) _Inquiry_id(ctx context.Context, field graphql.CollectedField, obj *ats.Inquiry) (ret graphql.Marshaler) {
-	return ec.marshalNID2string(ctx, field.Selections, obj.ID)
-}
-func (ec *executionContext) fieldContext_Inquiry_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Inquiry", field, false, false, "ID")
-}
-
-func (ec *executionContext) _Inquiry_createdAt(ctx context.Context, field graphql.CollectedField, obj *ats.Inquiry) (ret graphql.Marshaler) {
-	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CreatedAt)
-}
-func (ec *executionContext) fieldContext_Inquiry_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Inquiry", field, false, false, "DateTime")
-}
-
-func (ec *executionContext) _Inquiry_updatedAt(ctx context.Context, field graphql.CollectedField, obj *ats.Inquiry) (ret graphql.Marshaler) {
-	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.UpdatedAt)
-}
-func (ec *executionContext) fieldContext_Inquiry_updatedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Inquiry", field, false, false, "DateTime")
-}
-
 func (ec *executionContext) _Inquiry_createdBy(ctx context.Context, field graphql.CollectedField, obj *ats.Inquiry) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -4389,6 +4412,27 @@ func (ec *executionContext) fieldContext_Inquiry_updatedBy(_ context.Context, fi
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Inquiry_id(ctx context.Context, field graphql.CollectedField, obj *ats.Inquiry) (ret graphql.Marshaler) {
+	return ec.marshalNID2string(ctx, field.Selections, obj.ID)
+}
+func (ec *executionContext) fieldContext_Inquiry_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Inquiry", field, false, false, "ID")
+}
+
+func (ec *executionContext) _Inquiry_createdAt(ctx context.Context, field graphql.CollectedField, obj *ats.Inquiry) (ret graphql.Marshaler) {
+	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CreatedAt)
+}
+func (ec *executionContext) fieldContext_Inquiry_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Inquiry", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _Inquiry_updatedAt(ctx context.Context, field graphql.CollectedField, obj *ats.Inquiry) (ret graphql.Marshaler) {
+	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.UpdatedAt)
+}
+func (ec *executionContext) fieldContext_Inquiry_updatedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Inquiry", field, false, false, "DateTime")
 }
 
 func (ec *executionContext) _Inquiry_access(ctx context.Context, field graphql.CollectedField, obj *ats.Inquiry) (ret graphql.Marshaler) {
@@ -4543,6 +4587,38 @@ func (ec *executionContext) fieldContext_Interview_feedback(_ context.Context, f
 	return graphql.NewScalarFieldContext("Interview", field, false, false, "String")
 }
 
+func (ec *executionContext) _Interview_updatedBy(ctx context.Context, field graphql.CollectedField, obj *ats.Interview) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Interview_updatedBy(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Interview().UpdatedBy(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *ats.User) graphql.Marshaler {
+			return ec.marshalOUser2ᚖhiregateᚋinternalᚋatsᚐUser(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Interview_updatedBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Interview",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Interview_id(ctx context.Context, field graphql.CollectedField, obj *ats.Interview) (ret graphql.Marshaler) {
 	return ec.marshalNID2string(ctx, field.Selections, obj.ID)
 }
@@ -4584,38 +4660,6 @@ func (ec *executionContext) _Interview_createdBy(ctx context.Context, field grap
 	)
 }
 func (ec *executionContext) fieldContext_Interview_createdBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Interview",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_User(ctx, field)
-		},
-	}
-	return fc, nil
-}
-
-func (ec *executionContext) _Interview_updatedBy(ctx context.Context, field graphql.CollectedField, obj *ats.Interview) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Interview_updatedBy(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return ec.Resolvers.Interview().UpdatedBy(ctx, obj)
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *ats.User) graphql.Marshaler {
-			return ec.marshalOUser2ᚖhiregateᚋinternalᚋatsᚐUser(ctx, selections, v)
-		},
-		true,
-		false,
-	)
-}
-func (ec *executionContext) fieldContext_Interview_updatedBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
 		Object:     "Interview",
 		Field:      field,
@@ -5080,27 +5124,6 @@ func (ec *executionContext) fieldContext_Job_expiresAt(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Job", field, false, false, "DateTime")
 }
 
-func (ec *executionContext) _Job_id(ctx context.Context, field graphql.CollectedField, obj *ats.Job) (ret graphql.Marshaler) {
-	return ec.marshalNID2string(ctx, field.Selections, obj.ID)
-}
-func (ec *executionContext) fieldContext_Job_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Job", field, false, false, "ID")
-}
-
-func (ec *executionContext) _Job_createdAt(ctx context.Context, field graphql.CollectedField, obj *ats.Job) (ret graphql.Marshaler) {
-	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CreatedAt)
-}
-func (ec *executionContext) fieldContext_Job_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Job", field, false, false, "DateTime")
-}
-
-func (ec *executionContext) _Job_updatedAt(ctx context.Context, field graphql.CollectedField, obj *ats.Job) (ret graphql.Marshaler) {
-	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.UpdatedAt)
-}
-func (ec *executionContext) fieldContext_Job_updatedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Job", field, false, false, "DateTime")
-}
-
 func (ec *executionContext) _Job_createdBy(ctx context.Context, field graphql.CollectedField, obj *ats.Job) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -5163,6 +5186,27 @@ func (ec *executionContext) fieldContext_Job_updatedBy(_ context.Context, field 
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Job_id(ctx context.Context, field graphql.CollectedField, obj *ats.Job) (ret graphql.Marshaler) {
+	return ec.marshalNID2string(ctx, field.Selections, obj.ID)
+}
+func (ec *executionContext) fieldContext_Job_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Job", field, false, false, "ID")
+}
+
+func (ec *executionContext) _Job_createdAt(ctx context.Context, field graphql.CollectedField, obj *ats.Job) (ret graphql.Marshaler) {
+	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CreatedAt)
+}
+func (ec *executionContext) fieldContext_Job_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Job", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _Job_updatedAt(ctx context.Context, field graphql.CollectedField, obj *ats.Job) (ret graphql.Marshaler) {
+	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.UpdatedAt)
+}
+func (ec *executionContext) fieldContext_Job_updatedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Job", field, false, false, "DateTime")
 }
 
 func (ec *executionContext) _Job_access(ctx context.Context, field graphql.CollectedField, obj *ats.Job) (ret graphql.Marshaler) {
@@ -5352,27 +5396,6 @@ func (ec *executionContext) fieldContext_Notification_readAt(_ context.Context, 
 	return graphql.NewScalarFieldContext("Notification", field, false, false, "DateTime")
 }
 
-func (ec *executionContext) _Notification_id(ctx context.Context, field graphql.CollectedField, obj *ats.Notification) (ret graphql.Marshaler) {
-	return ec.marshalNID2string(ctx, field.Selections, obj.ID)
-}
-func (ec *executionContext) fieldContext_Notification_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Notification", field, false, false, "ID")
-}
-
-func (ec *executionContext) _Notification_createdAt(ctx context.Context, field graphql.CollectedField, obj *ats.Notification) (ret graphql.Marshaler) {
-	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CreatedAt)
-}
-func (ec *executionContext) fieldContext_Notification_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Notification", field, false, false, "DateTime")
-}
-
-func (ec *executionContext) _Notification_updatedAt(ctx context.Context, field graphql.CollectedField, obj *ats.Notification) (ret graphql.Marshaler) {
-	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.UpdatedAt)
-}
-func (ec *executionContext) fieldContext_Notification_updatedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Notification", field, false, false, "DateTime")
-}
-
 func (ec *executionContext) _Notification_createdBy(ctx context.Context, field graphql.CollectedField, obj *ats.Notification) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -5435,6 +5458,27 @@ func (ec *executionContext) fieldContext_Notification_updatedBy(_ context.Contex
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Notification_id(ctx context.Context, field graphql.CollectedField, obj *ats.Notification) (ret graphql.Marshaler) {
+	return ec.marshalNID2string(ctx, field.Selections, obj.ID)
+}
+func (ec *executionContext) fieldContext_Notification_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Notification", field, false, false, "ID")
+}
+
+func (ec *executionContext) _Notification_createdAt(ctx context.Context, field graphql.CollectedField, obj *ats.Notification) (ret graphql.Marshaler) {
+	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CreatedAt)
+}
+func (ec *executionContext) fieldContext_Notification_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Notification", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _Notification_updatedAt(ctx context.Context, field graphql.CollectedField, obj *ats.Notification) (ret graphql.Marshaler) {
+	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.UpdatedAt)
+}
+func (ec *executionContext) fieldContext_Notification_updatedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Notification", field, false, false, "DateTime")
 }
 
 func (ec *executionContext) _Notification_access(ctx context.Context, field graphql.CollectedField, obj *ats.Notification) (ret graphql.Marshaler) {
@@ -5653,6 +5697,38 @@ func (ec *executionContext) fieldContext_Offer_notes(_ context.Context, field gr
 	return graphql.NewScalarFieldContext("Offer", field, false, false, "String")
 }
 
+func (ec *executionContext) _Offer_updatedBy(ctx context.Context, field graphql.CollectedField, obj *ats.Offer) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Offer_updatedBy(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Offer().UpdatedBy(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *ats.User) graphql.Marshaler {
+			return ec.marshalOUser2ᚖhiregateᚋinternalᚋatsᚐUser(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Offer_updatedBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Offer",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Offer_id(ctx context.Context, field graphql.CollectedField, obj *ats.Offer) (ret graphql.Marshaler) {
 	return ec.marshalNID2string(ctx, field.Selections, obj.ID)
 }
@@ -5694,38 +5770,6 @@ func (ec *executionContext) _Offer_createdBy(ctx context.Context, field graphql.
 	)
 }
 func (ec *executionContext) fieldContext_Offer_createdBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Offer",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_User(ctx, field)
-		},
-	}
-	return fc, nil
-}
-
-func (ec *executionContext) _Offer_updatedBy(ctx context.Context, field graphql.CollectedField, obj *ats.Offer) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Offer_updatedBy(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return ec.Resolvers.Offer().UpdatedBy(ctx, obj)
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *ats.User) graphql.Marshaler {
-			return ec.marshalOUser2ᚖhiregateᚋinternalᚋatsᚐUser(ctx, selections, v)
-		},
-		true,
-		false,
-	)
-}
-func (ec *executionContext) fieldContext_Offer_updatedBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
 		Object:     "Offer",
 		Field:      field,
@@ -5883,6 +5927,38 @@ func (ec *executionContext) fieldContext_Report_handledBy(_ context.Context, fie
 	return fc, nil
 }
 
+func (ec *executionContext) _Report_updatedBy(ctx context.Context, field graphql.CollectedField, obj *ats.Report) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Report_updatedBy(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Report().UpdatedBy(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *ats.User) graphql.Marshaler {
+			return ec.marshalOUser2ᚖhiregateᚋinternalᚋatsᚐUser(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Report_updatedBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Report",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Report_id(ctx context.Context, field graphql.CollectedField, obj *ats.Report) (ret graphql.Marshaler) {
 	return ec.marshalNID2string(ctx, field.Selections, obj.ID)
 }
@@ -5924,38 +6000,6 @@ func (ec *executionContext) _Report_createdBy(ctx context.Context, field graphql
 	)
 }
 func (ec *executionContext) fieldContext_Report_createdBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	fc = &graphql.FieldContext{
-		Object:     "Report",
-		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
-		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.childFields_User(ctx, field)
-		},
-	}
-	return fc, nil
-}
-
-func (ec *executionContext) _Report_updatedBy(ctx context.Context, field graphql.CollectedField, obj *ats.Report) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Report_updatedBy(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return ec.Resolvers.Report().UpdatedBy(ctx, obj)
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *ats.User) graphql.Marshaler {
-			return ec.marshalOUser2ᚖhiregateᚋinternalᚋatsᚐUser(ctx, selections, v)
-		},
-		true,
-		false,
-	)
-}
-func (ec *executionContext) fieldContext_Report_updatedBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
 		Object:     "Report",
 		Field:      field,
@@ -6044,27 +6088,6 @@ func (ec *executionContext) fieldContext_Skill_description(_ context.Context, fi
 	return graphql.NewScalarFieldContext("Skill", field, false, false, "String")
 }
 
-func (ec *executionContext) _Skill_id(ctx context.Context, field graphql.CollectedField, obj *ats.Skill) (ret graphql.Marshaler) {
-	return ec.marshalNID2string(ctx, field.Selections, obj.ID)
-}
-func (ec *executionContext) fieldContext_Skill_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Skill", field, false, false, "ID")
-}
-
-func (ec *executionContext) _Skill_createdAt(ctx context.Context, field graphql.CollectedField, obj *ats.Skill) (ret graphql.Marshaler) {
-	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CreatedAt)
-}
-func (ec *executionContext) fieldContext_Skill_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Skill", field, false, false, "DateTime")
-}
-
-func (ec *executionContext) _Skill_updatedAt(ctx context.Context, field graphql.CollectedField, obj *ats.Skill) (ret graphql.Marshaler) {
-	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.UpdatedAt)
-}
-func (ec *executionContext) fieldContext_Skill_updatedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Skill", field, false, false, "DateTime")
-}
-
 func (ec *executionContext) _Skill_createdBy(ctx context.Context, field graphql.CollectedField, obj *ats.Skill) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -6127,6 +6150,27 @@ func (ec *executionContext) fieldContext_Skill_updatedBy(_ context.Context, fiel
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Skill_id(ctx context.Context, field graphql.CollectedField, obj *ats.Skill) (ret graphql.Marshaler) {
+	return ec.marshalNID2string(ctx, field.Selections, obj.ID)
+}
+func (ec *executionContext) fieldContext_Skill_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Skill", field, false, false, "ID")
+}
+
+func (ec *executionContext) _Skill_createdAt(ctx context.Context, field graphql.CollectedField, obj *ats.Skill) (ret graphql.Marshaler) {
+	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CreatedAt)
+}
+func (ec *executionContext) fieldContext_Skill_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Skill", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _Skill_updatedAt(ctx context.Context, field graphql.CollectedField, obj *ats.Skill) (ret graphql.Marshaler) {
+	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.UpdatedAt)
+}
+func (ec *executionContext) fieldContext_Skill_updatedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Skill", field, false, false, "DateTime")
 }
 
 func (ec *executionContext) _Skill_access(ctx context.Context, field graphql.CollectedField, obj *ats.Skill) (ret graphql.Marshaler) {
@@ -6295,27 +6339,6 @@ func (ec *executionContext) fieldContext_StageChange_to(_ context.Context, field
 	return graphql.NewScalarFieldContext("StageChange", field, false, false, "Stage")
 }
 
-func (ec *executionContext) _StageChange_id(ctx context.Context, field graphql.CollectedField, obj *ats.StageChange) (ret graphql.Marshaler) {
-	return ec.marshalNID2string(ctx, field.Selections, obj.ID)
-}
-func (ec *executionContext) fieldContext_StageChange_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StageChange", field, false, false, "ID")
-}
-
-func (ec *executionContext) _StageChange_createdAt(ctx context.Context, field graphql.CollectedField, obj *ats.StageChange) (ret graphql.Marshaler) {
-	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CreatedAt)
-}
-func (ec *executionContext) fieldContext_StageChange_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StageChange", field, false, false, "DateTime")
-}
-
-func (ec *executionContext) _StageChange_updatedAt(ctx context.Context, field graphql.CollectedField, obj *ats.StageChange) (ret graphql.Marshaler) {
-	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.UpdatedAt)
-}
-func (ec *executionContext) fieldContext_StageChange_updatedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("StageChange", field, false, false, "DateTime")
-}
-
 func (ec *executionContext) _StageChange_createdBy(ctx context.Context, field graphql.CollectedField, obj *ats.StageChange) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -6380,6 +6403,27 @@ func (ec *executionContext) fieldContext_StageChange_updatedBy(_ context.Context
 	return fc, nil
 }
 
+func (ec *executionContext) _StageChange_id(ctx context.Context, field graphql.CollectedField, obj *ats.StageChange) (ret graphql.Marshaler) {
+	return ec.marshalNID2string(ctx, field.Selections, obj.ID)
+}
+func (ec *executionContext) fieldContext_StageChange_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StageChange", field, false, false, "ID")
+}
+
+func (ec *executionContext) _StageChange_createdAt(ctx context.Context, field graphql.CollectedField, obj *ats.StageChange) (ret graphql.Marshaler) {
+	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CreatedAt)
+}
+func (ec *executionContext) fieldContext_StageChange_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StageChange", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _StageChange_updatedAt(ctx context.Context, field graphql.CollectedField, obj *ats.StageChange) (ret graphql.Marshaler) {
+	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.UpdatedAt)
+}
+func (ec *executionContext) fieldContext_StageChange_updatedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StageChange", field, false, false, "DateTime")
+}
+
 func (ec *executionContext) _StageChange_access(ctx context.Context, field graphql.CollectedField, obj *ats.StageChange) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -6431,27 +6475,6 @@ func (ec *executionContext) _User_platformRole(ctx context.Context, field graphq
 }
 func (ec *executionContext) fieldContext_User_platformRole(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("User", field, false, false, "PlatformRole")
-}
-
-func (ec *executionContext) _User_id(ctx context.Context, field graphql.CollectedField, obj *ats.User) (ret graphql.Marshaler) {
-	return ec.marshalNID2string(ctx, field.Selections, obj.ID)
-}
-func (ec *executionContext) fieldContext_User_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("User", field, false, false, "ID")
-}
-
-func (ec *executionContext) _User_createdAt(ctx context.Context, field graphql.CollectedField, obj *ats.User) (ret graphql.Marshaler) {
-	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CreatedAt)
-}
-func (ec *executionContext) fieldContext_User_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("User", field, false, false, "DateTime")
-}
-
-func (ec *executionContext) _User_updatedAt(ctx context.Context, field graphql.CollectedField, obj *ats.User) (ret graphql.Marshaler) {
-	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.UpdatedAt)
-}
-func (ec *executionContext) fieldContext_User_updatedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("User", field, false, false, "DateTime")
 }
 
 func (ec *executionContext) _User_createdBy(ctx context.Context, field graphql.CollectedField, obj *ats.User) (ret graphql.Marshaler) {
@@ -6516,6 +6539,27 @@ func (ec *executionContext) fieldContext_User_updatedBy(_ context.Context, field
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _User_id(ctx context.Context, field graphql.CollectedField, obj *ats.User) (ret graphql.Marshaler) {
+	return ec.marshalNID2string(ctx, field.Selections, obj.ID)
+}
+func (ec *executionContext) fieldContext_User_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("User", field, false, false, "ID")
+}
+
+func (ec *executionContext) _User_createdAt(ctx context.Context, field graphql.CollectedField, obj *ats.User) (ret graphql.Marshaler) {
+	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.CreatedAt)
+}
+func (ec *executionContext) fieldContext_User_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("User", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _User_updatedAt(ctx context.Context, field graphql.CollectedField, obj *ats.User) (ret graphql.Marshaler) {
+	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.UpdatedAt)
+}
+func (ec *executionContext) fieldContext_User_updatedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("User", field, false, false, "DateTime")
 }
 
 func (ec *executionContext) _User_access(ctx context.Context, field graphql.CollectedField, obj *ats.User) (ret graphql.Marshaler) {
@@ -7066,6 +7110,16 @@ func (ec *executionContext) _Application(ctx context.Context, sel ast.SelectionS
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "createdBy":
+			out.Values[i] = ec._Application_createdBy(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "updatedBy":
+			out.Values[i] = ec._Application_updatedBy(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "id":
 			out.Values[i] = ec._Application_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -7079,16 +7133,6 @@ func (ec *executionContext) _Application(ctx context.Context, sel ast.SelectionS
 		case "updatedAt":
 			out.Values[i] = ec._Application_updatedAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
-			}
-		case "createdBy":
-			out.Values[i] = ec._Application_createdBy(ctx, field, obj)
-			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
-			}
-		case "updatedBy":
-			out.Values[i] = ec._Application_updatedBy(ctx, field, obj)
-			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		case "access":
@@ -7155,6 +7199,11 @@ func (ec *executionContext) _AuditEvent(ctx context.Context, sel ast.SelectionSe
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "applicant":
+			out.Values[i] = ec._AuditEvent_applicant(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "action":
 			out.Values[i] = ec._AuditEvent_action(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -7190,6 +7239,16 @@ func (ec *executionContext) _AuditEvent(ctx context.Context, sel ast.SelectionSe
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "createdBy":
+			out.Values[i] = ec._AuditEvent_createdBy(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "updatedBy":
+			out.Values[i] = ec._AuditEvent_updatedBy(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "id":
 			out.Values[i] = ec._AuditEvent_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -7203,16 +7262,6 @@ func (ec *executionContext) _AuditEvent(ctx context.Context, sel ast.SelectionSe
 		case "updatedAt":
 			out.Values[i] = ec._AuditEvent_updatedAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
-			}
-		case "createdBy":
-			out.Values[i] = ec._AuditEvent_createdBy(ctx, field, obj)
-			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
-			}
-		case "updatedBy":
-			out.Values[i] = ec._AuditEvent_updatedBy(ctx, field, obj)
-			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		case "access":
@@ -7552,6 +7601,16 @@ func (ec *executionContext) _CredentialType(ctx context.Context, sel ast.Selecti
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "createdBy":
+			out.Values[i] = ec._CredentialType_createdBy(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "updatedBy":
+			out.Values[i] = ec._CredentialType_updatedBy(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "id":
 			out.Values[i] = ec._CredentialType_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -7565,16 +7624,6 @@ func (ec *executionContext) _CredentialType(ctx context.Context, sel ast.Selecti
 		case "updatedAt":
 			out.Values[i] = ec._CredentialType_updatedAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
-			}
-		case "createdBy":
-			out.Values[i] = ec._CredentialType_createdBy(ctx, field, obj)
-			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
-			}
-		case "updatedBy":
-			out.Values[i] = ec._CredentialType_updatedBy(ctx, field, obj)
-			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		case "access":
@@ -7691,6 +7740,16 @@ func (ec *executionContext) _Employer(ctx context.Context, sel ast.SelectionSet,
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "createdBy":
+			out.Values[i] = ec._Employer_createdBy(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "updatedBy":
+			out.Values[i] = ec._Employer_updatedBy(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "id":
 			out.Values[i] = ec._Employer_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -7704,16 +7763,6 @@ func (ec *executionContext) _Employer(ctx context.Context, sel ast.SelectionSet,
 		case "updatedAt":
 			out.Values[i] = ec._Employer_updatedAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
-			}
-		case "createdBy":
-			out.Values[i] = ec._Employer_createdBy(ctx, field, obj)
-			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
-			}
-		case "updatedBy":
-			out.Values[i] = ec._Employer_updatedBy(ctx, field, obj)
-			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		case "access":
@@ -7909,6 +7958,16 @@ func (ec *executionContext) _Inquiry(ctx context.Context, sel ast.SelectionSet, 
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "createdBy":
+			out.Values[i] = ec._Inquiry_createdBy(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "updatedBy":
+			out.Values[i] = ec._Inquiry_updatedBy(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "id":
 			out.Values[i] = ec._Inquiry_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -7922,16 +7981,6 @@ func (ec *executionContext) _Inquiry(ctx context.Context, sel ast.SelectionSet, 
 		case "updatedAt":
 			out.Values[i] = ec._Inquiry_updatedAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
-			}
-		case "createdBy":
-			out.Values[i] = ec._Inquiry_createdBy(ctx, field, obj)
-			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
-			}
-		case "updatedBy":
-			out.Values[i] = ec._Inquiry_updatedBy(ctx, field, obj)
-			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		case "access":
@@ -8018,6 +8067,11 @@ func (ec *executionContext) _Interview(ctx context.Context, sel ast.SelectionSet
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "updatedBy":
+			out.Values[i] = ec._Interview_updatedBy(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "id":
 			out.Values[i] = ec._Interview_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -8035,11 +8089,6 @@ func (ec *executionContext) _Interview(ctx context.Context, sel ast.SelectionSet
 			}
 		case "createdBy":
 			out.Values[i] = ec._Interview_createdBy(ctx, field, obj)
-			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
-			}
-		case "updatedBy":
-			out.Values[i] = ec._Interview_updatedBy(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
@@ -8281,6 +8330,16 @@ func (ec *executionContext) _Job(ctx context.Context, sel ast.SelectionSet, obj 
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "createdBy":
+			out.Values[i] = ec._Job_createdBy(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "updatedBy":
+			out.Values[i] = ec._Job_updatedBy(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "id":
 			out.Values[i] = ec._Job_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -8294,16 +8353,6 @@ func (ec *executionContext) _Job(ctx context.Context, sel ast.SelectionSet, obj 
 		case "updatedAt":
 			out.Values[i] = ec._Job_updatedAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
-			}
-		case "createdBy":
-			out.Values[i] = ec._Job_createdBy(ctx, field, obj)
-			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
-			}
-		case "updatedBy":
-			out.Values[i] = ec._Job_updatedBy(ctx, field, obj)
-			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		case "access":
@@ -8380,6 +8429,16 @@ func (ec *executionContext) _Notification(ctx context.Context, sel ast.Selection
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "createdBy":
+			out.Values[i] = ec._Notification_createdBy(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "updatedBy":
+			out.Values[i] = ec._Notification_updatedBy(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "id":
 			out.Values[i] = ec._Notification_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -8393,16 +8452,6 @@ func (ec *executionContext) _Notification(ctx context.Context, sel ast.Selection
 		case "updatedAt":
 			out.Values[i] = ec._Notification_updatedAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
-			}
-		case "createdBy":
-			out.Values[i] = ec._Notification_createdBy(ctx, field, obj)
-			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
-			}
-		case "updatedBy":
-			out.Values[i] = ec._Notification_updatedBy(ctx, field, obj)
-			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		case "access":
@@ -8499,6 +8548,11 @@ func (ec *executionContext) _Offer(ctx context.Context, sel ast.SelectionSet, ob
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "updatedBy":
+			out.Values[i] = ec._Offer_updatedBy(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "id":
 			out.Values[i] = ec._Offer_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -8516,11 +8570,6 @@ func (ec *executionContext) _Offer(ctx context.Context, sel ast.SelectionSet, ob
 			}
 		case "createdBy":
 			out.Values[i] = ec._Offer_createdBy(ctx, field, obj)
-			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
-			}
-		case "updatedBy":
-			out.Values[i] = ec._Offer_updatedBy(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
@@ -8603,6 +8652,11 @@ func (ec *executionContext) _Report(ctx context.Context, sel ast.SelectionSet, o
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "updatedBy":
+			out.Values[i] = ec._Report_updatedBy(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "id":
 			out.Values[i] = ec._Report_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -8620,11 +8674,6 @@ func (ec *executionContext) _Report(ctx context.Context, sel ast.SelectionSet, o
 			}
 		case "createdBy":
 			out.Values[i] = ec._Report_createdBy(ctx, field, obj)
-			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
-			}
-		case "updatedBy":
-			out.Values[i] = ec._Report_updatedBy(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
@@ -8682,6 +8731,16 @@ func (ec *executionContext) _Skill(ctx context.Context, sel ast.SelectionSet, ob
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "createdBy":
+			out.Values[i] = ec._Skill_createdBy(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "updatedBy":
+			out.Values[i] = ec._Skill_updatedBy(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "id":
 			out.Values[i] = ec._Skill_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -8695,16 +8754,6 @@ func (ec *executionContext) _Skill(ctx context.Context, sel ast.SelectionSet, ob
 		case "updatedAt":
 			out.Values[i] = ec._Skill_updatedAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
-			}
-		case "createdBy":
-			out.Values[i] = ec._Skill_createdBy(ctx, field, obj)
-			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
-			}
-		case "updatedBy":
-			out.Values[i] = ec._Skill_updatedBy(ctx, field, obj)
-			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		case "access":
@@ -8766,6 +8815,16 @@ func (ec *executionContext) _StageChange(ctx context.Context, sel ast.SelectionS
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "createdBy":
+			out.Values[i] = ec._StageChange_createdBy(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "updatedBy":
+			out.Values[i] = ec._StageChange_updatedBy(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "id":
 			out.Values[i] = ec._StageChange_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -8779,16 +8838,6 @@ func (ec *executionContext) _StageChange(ctx context.Context, sel ast.SelectionS
 		case "updatedAt":
 			out.Values[i] = ec._StageChange_updatedAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
-			}
-		case "createdBy":
-			out.Values[i] = ec._StageChange_createdBy(ctx, field, obj)
-			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
-			}
-		case "updatedBy":
-			out.Values[i] = ec._StageChange_updatedBy(ctx, field, obj)
-			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		case "access":
@@ -8840,6 +8889,16 @@ func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "createdBy":
+			out.Values[i] = ec._User_createdBy(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "updatedBy":
+			out.Values[i] = ec._User_updatedBy(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "id":
 			out.Values[i] = ec._User_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -8853,16 +8912,6 @@ func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj
 		case "updatedAt":
 			out.Values[i] = ec._User_updatedAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
-			}
-		case "createdBy":
-			out.Values[i] = ec._User_createdBy(ctx, field, obj)
-			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
-			}
-		case "updatedBy":
-			out.Values[i] = ec._User_updatedBy(ctx, field, obj)
-			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		case "access":

@@ -460,11 +460,11 @@ func (interviewResolver) Interviewers(ctx context.Context, row *ats.Interview) (
 	return loaders.Links[ats.User](ctx, row)
 }
 
-func (interviewResolver) CreatedBy(ctx context.Context, row *ats.Interview) (*ats.User, error) {
+func (interviewResolver) UpdatedBy(ctx context.Context, row *ats.Interview) (*ats.User, error) {
 	return loaders.One[ats.User](ctx, row)
 }
 
-func (interviewResolver) UpdatedBy(ctx context.Context, row *ats.Interview) (*ats.User, error) {
+func (interviewResolver) CreatedBy(ctx context.Context, row *ats.Interview) (*ats.User, error) {
 	return loaders.One[ats.User](ctx, row)
 }
 
@@ -550,11 +550,11 @@ func (offerResolver) ApprovedBy(ctx context.Context, row *ats.Offer) (*ats.User,
 	return loaders.One[ats.User](ctx, row)
 }
 
-func (offerResolver) CreatedBy(ctx context.Context, row *ats.Offer) (*ats.User, error) {
+func (offerResolver) UpdatedBy(ctx context.Context, row *ats.Offer) (*ats.User, error) {
 	return loaders.One[ats.User](ctx, row)
 }
 
-func (offerResolver) UpdatedBy(ctx context.Context, row *ats.Offer) (*ats.User, error) {
+func (offerResolver) CreatedBy(ctx context.Context, row *ats.Offer) (*ats.User, error) {
 	return loaders.One[ats.User](ctx, row)
 }
 
@@ -656,11 +656,11 @@ func (reportResolver) HandledBy(ctx context.Context, row *ats.Report) (*ats.User
 	return loaders.One[ats.User](ctx, row)
 }
 
-func (reportResolver) CreatedBy(ctx context.Context, row *ats.Report) (*ats.User, error) {
+func (reportResolver) UpdatedBy(ctx context.Context, row *ats.Report) (*ats.User, error) {
 	return loaders.One[ats.User](ctx, row)
 }
 
-func (reportResolver) UpdatedBy(ctx context.Context, row *ats.Report) (*ats.User, error) {
+func (reportResolver) CreatedBy(ctx context.Context, row *ats.Report) (*ats.User, error) {
 	return loaders.One[ats.User](ctx, row)
 }
 
@@ -896,6 +896,10 @@ func (auditEventResolver) Employer(ctx context.Context, row *ats.AuditEvent) (*a
 }
 
 func (auditEventResolver) Actor(ctx context.Context, row *ats.AuditEvent) (*ats.User, error) {
+	return loaders.One[ats.User](ctx, row)
+}
+
+func (auditEventResolver) Applicant(ctx context.Context, row *ats.AuditEvent) (*ats.User, error) {
 	return loaders.One[ats.User](ctx, row)
 }
 

@@ -43,6 +43,7 @@ type AuditEvent struct {
 	store.Row
 	EmployerID    *string
 	ActorID       *string
+	ApplicantID   *string
 	Action        AuditAction
 	SubjectType   string
 	SubjectID     string

@@ -54,7 +54,7 @@ func recordStage(ctx context.Context, c store.Change[ats.Application]) error {
 }
 
 func announceStage(ctx context.Context, c store.Change[ats.Application]) error {
-	a, err := applicantOf(ctx, c.System, c.Row.ID)
+	a, err := applicantIn(ctx, c.Event, c.Row.ID)
 	if err != nil {
 		return err
 	}

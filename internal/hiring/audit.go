@@ -36,6 +36,33 @@ func audit(ctx context.Context, e *store.Event) error {
 		from, to := e.States()
 		entry.From, entry.To = &from, &to
 	}
-	_, err := store.Create(ctx, e.System, entry)
+	var err error
+	if entry.ApplicantID, err = applicantBehind(ctx, e); err != nil {
+		return err
+	}
+	_, err = store.Create(ctx, e.System, entry)
 	return err
+}
+
+// applicantBehind returns the account of the person whom the written row is about. The actor's mask goes by it:
+// the trail must not tie a candidate to their account, nor tell them who interviewed or approved.
+func applicantBehind(ctx context.Context, e *store.Event) (*string, error) {
+	var applicationID string
+	switch row := e.Row.(type) {
+	case *ats.Inquiry:
+		return row.CreatedByID, nil
+	case *ats.Application:
+		applicationID = row.ID
+	case *ats.Interview:
+		applicationID = row.ApplicationID
+	case *ats.Offer:
+		applicationID = row.ApplicationID
+	default:
+		return nil, nil
+	}
+	a, err := applicantIn(ctx, e, applicationID)
+	if err != nil || len(a.seeker) == 0 {
+		return nil, err
+	}
+	return &a.seeker[0], nil
 }

@@ -95,7 +95,7 @@ func announceArrangements(ctx context.Context, c store.Change[ats.Interview]) er
 	if !c.Changes("interviewers") {
 		return nil
 	}
-	a, err := applicantOf(ctx, c.System, c.Row.ApplicationID)
+	a, err := applicantIn(ctx, c.Event, c.Row.ApplicationID)
 	if err != nil {
 		return err
 	}

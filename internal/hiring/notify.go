@@ -123,6 +123,11 @@ type applicant struct {
 	seeker []string
 }
 
+// applicantIn is applicantOf for the application that a write is under, looked up once for all of its hooks.
+func applicantIn(ctx context.Context, e *store.Event, applicationID string) (applicant, error) {
+	return store.Once(e, func() (applicant, error) { return applicantOf(ctx, e.System, applicationID) })
+}
+
 // applicantOf takes one statement.
 func applicantOf(ctx context.Context, system *store.Repo, applicationID string) (a applicant, err error) {
 	t := store.TypeOf[ats.Application](system)

@@ -72,7 +72,7 @@ func stampOffer(_ context.Context, c store.Change[ats.Offer]) error {
 
 // announceOffer tells the seeker nothing of an offer that was never sent.
 func announceOffer(ctx context.Context, c store.Change[ats.Offer]) error {
-	a, err := applicantOf(ctx, c.System, c.Row.ApplicationID)
+	a, err := applicantIn(ctx, c.Event, c.Row.ApplicationID)
 	if err != nil {
 		return err
 	}

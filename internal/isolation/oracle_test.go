@@ -115,6 +115,8 @@ func (o *oracle) reads(r *row) bool {
 	panic("the oracle does not say who reads a " + r.kind)
 }
 
+func same(a, b *row) bool { return a != nil && a == b }
+
 // sees says whether a field shows on a row that the viewer reads.
 func (o *oracle) sees(r *row, field string) bool {
 	if o.platform {
@@ -125,12 +127,14 @@ func (o *oracle) sees(r *row, field string) bool {
 		candidate = r.ref("candidate")
 	}
 	switch r.kind + "." + field {
-	case "Employer.verificationNote", "Job.reviewNote", "Report.handledBy":
+	case "Employer.verificationNote", "Job.reviewNote", "Report.handledBy", "Report.updatedBy", "Inquiry.createdBy",
+		"Skill.createdBy", "Skill.updatedBy", "CredentialType.createdBy", "CredentialType.updatedBy",
+		"Notification.createdBy", "Notification.updatedBy", "AuditEvent.applicant":
 		return false
 	case "Employer.rejectionReason", "Employer.serviceTier", "Employer.serviceExpiresAt", "Employer.verificationDocument",
 		"Inquiry.email", "Inquiry.phone":
 		return o.admin(employer)
-	case "Job.rejectionReason":
+	case "Job.rejectionReason", "Job.createdBy", "Job.updatedBy", "Employer.createdBy", "Employer.updatedBy":
 		return o.staff(employer)
 	case "Candidate.fullName", "Candidate.avatar", "Candidate.currentEmployer", "Candidate.summary",
 		"CandidateCredential.certificateNo", "CandidateCredential.certificate":
@@ -151,9 +155,21 @@ func (o *oracle) sees(r *row, field string) bool {
 		return o.staff(employer) && !o.mine(r.ref("candidate"))
 	case "Interview.rating", "Interview.feedback", "Interview.interviewers", "Offer.notes", "Offer.approvedBy":
 		return o.staff(employer) && !o.mine(r.ref("application").ref("candidate"))
+	case "Application.createdBy", "Application.updatedBy":
+		return o.mine(r.ref("candidate")) || !same(r.ref(field), r.ref("candidate").ref("user"))
+	case "StageChange.createdBy", "StageChange.updatedBy":
+		applicant := r.ref("application").ref("candidate")
+		return o.mine(applicant) || !same(r.ref("createdBy"), applicant.ref("user"))
+	case "Interview.updatedBy", "Offer.updatedBy":
+		applicant := r.ref("application").ref("candidate")
+		return !o.mine(applicant) && !same(r.ref(field), applicant.ref("user"))
+	case "Inquiry.updatedBy":
+		return !same(r.ref(field), r.ref("createdBy"))
+	case "AuditEvent.actor", "AuditEvent.createdBy", "AuditEvent.updatedBy":
+		return !o.me(r.ref("applicant")) && !same(r.ref("actor"), r.ref("applicant"))
 	case "User.email":
 		return o.me(r) || o.memberWhere(r, o.admin)
-	case "User.platformRole":
+	case "User.platformRole", "User.createdBy", "User.updatedBy":
 		return o.me(r)
 	}
 	return true

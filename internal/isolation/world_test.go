@@ -1,6 +1,7 @@
 package isolation
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -148,8 +149,33 @@ func newWorld(from uint64, people int) *world {
 		w.add("Notification").to("user", w.any("User"))
 		w.add("AuditEvent").to("employer", w.sometimes(w.any("Employer"))).to("actor", w.any("User"))
 	}
+	w.addAuthors()
 	w.addViewers()
 	return w
+}
+
+// addAuthors has applicants write some rows, and a platform admin be notified, which chance alone seldom does.
+func (w *world) addAuthors() {
+	for _, kind := range []string{"Application", "Interview", "StageChange", "Offer", "Inquiry"} {
+		for i, r := range w.rows[kind] {
+			applicant := r.ref("createdBy")
+			if kind != "Inquiry" {
+				applicant = cmp.Or(r.ref("application"), r).ref("candidate").ref("user")
+			}
+			if applicant != nil && i%2 == 0 {
+				r.refs["createdBy"], r.refs["updatedBy"] = []*row{applicant}, []*row{applicant}
+			}
+		}
+	}
+	for _, seat := range w.rows["EmployerMember"] {
+		if seat.is("accessLevel", "ADMIN") {
+			other := w.any("User")
+			for _, applicant := range []*row{seat.ref("user"), other} {
+				w.add("AuditEvent").to("employer", seat.ref("employer")).to("actor", other).to("applicant", applicant)
+			}
+		}
+	}
+	w.add("Notification").to("user", w.rows["User"][0])
 }
 
 func (w *world) addEmployers(people int) {

@@ -419,6 +419,7 @@ CREATE TABLE audit_events (
   id uuid PRIMARY KEY,
   employer_id uuid REFERENCES employers ON DELETE SET NULL,
   actor_id uuid REFERENCES users,
+  applicant_id uuid REFERENCES users,
   action text NOT NULL CHECK (action IN ('CREATE', 'UPDATE', 'MOVE', 'DELETE')),
   subject_type text NOT NULL,
   subject_id uuid NOT NULL,
@@ -433,5 +434,6 @@ CREATE TABLE audit_events (
 );
 CREATE INDEX ON audit_events (employer_id, created_at, id);
 CREATE INDEX ON audit_events (actor_id, created_at, id);
+CREATE INDEX ON audit_events (applicant_id) WHERE applicant_id IS NOT NULL;
 CREATE INDEX ON audit_events (subject_id);
 CREATE INDEX ON audit_events (created_at, id);
