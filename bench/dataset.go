@@ -64,8 +64,8 @@ func (r *rig) openDataset(ctx context.Context, applications int) (*dataset, erro
 	if err := d.seedOnce(ctx, applications); err != nil {
 		return nil, err
 	}
-	// Reminders that fell due would be sent in the middle of a round. The vacuum undoes what an earlier run's moves did
-	// to index-only scans, which the peer's copy is spared; by default it would pass over so few dead rows.
+	// Reminders that fell due would be sent in the middle of a round. The vacuum stands in for autovacuum after an
+	// earlier run's moves; by default it would pass over so few dead rows.
 	err = execAll(ctx, d.owner, "TRUNCATE sessions", `
 		INSERT INTO reminders (subject_id, lapses_at)
 		SELECT id, 'infinity' FROM (SELECT id FROM interviews WHERE status = 'SCHEDULED' UNION ALL SELECT id FROM candidate_credentials) due

@@ -240,7 +240,7 @@ CREATE INDEX ON candidate_credentials (expires_at) WHERE status = 'VERIFIED';
 CREATE INDEX ON candidate_credentials (certificate_id) WHERE certificate_id IS NOT NULL;
 
 CREATE TABLE applications (
-  id uuid PRIMARY KEY,
+  id uuid NOT NULL,
   job_id uuid NOT NULL,
   candidate_id uuid NOT NULL REFERENCES candidates,
   employer_id uuid NOT NULL,
@@ -258,9 +258,12 @@ CREATE TABLE applications (
   updated_at timestamptz NOT NULL,
   created_by_id uuid REFERENCES users,
   updated_by_id uuid REFERENCES users,
+  -- Each key holds the columns that the read rules ask about. Once the table has been written to, the planner prices
+  -- one row from any of them alike and takes the newest, so one that lacked them would cost a visit to the table.
+  PRIMARY KEY (id) INCLUDE (employer_id, candidate_id),
   UNIQUE (candidate_id, job_id) INCLUDE (employer_id),
   UNIQUE (employer_id, id) INCLUDE (candidate_id),
-  UNIQUE (id, candidate_id),
+  UNIQUE (candidate_id, id) INCLUDE (employer_id),
   CONSTRAINT applications_stamp FOREIGN KEY (job_id, employer_id) REFERENCES jobs (id, employer_id)
 );
 CREATE INDEX ON applications (applied_at, id);
