@@ -262,8 +262,9 @@ CREATE TABLE applications (
   -- one row from any of them alike and takes the newest, so one that lacked them would cost a visit to the table.
   PRIMARY KEY (id) INCLUDE (employer_id, candidate_id),
   UNIQUE (candidate_id, job_id) INCLUDE (employer_id),
-  UNIQUE (employer_id, id) INCLUDE (candidate_id),
   UNIQUE (candidate_id, id) INCLUDE (employer_id),
+  -- This one keeps a tenant's entries together. Last by place and by name, it is the newest after a restore too.
+  CONSTRAINT applications_tenant_key UNIQUE (employer_id, id) INCLUDE (candidate_id),
   CONSTRAINT applications_stamp FOREIGN KEY (job_id, employer_id) REFERENCES jobs (id, employer_id)
 );
 CREATE INDEX ON applications (applied_at, id);
