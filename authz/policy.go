@@ -146,6 +146,8 @@ type Rule struct {
 	At, Where, While string
 	Text             string
 	Position         Position
+	// InWords is While for a person: the words that follow "only while" in a refusal.
+	InWords string
 	// Fields limits what a write may set. Nil means every settable field.
 	Fields []*Field
 

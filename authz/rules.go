@@ -1,6 +1,7 @@
 package authz
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -115,6 +116,7 @@ func readsAll(t *Type) Expr {
 // rule compiles one directive for t. It returns no rule if it reported an error.
 func (c *compiler) rule(t *Type, d Directive, subject string, location ast.DirectiveLocation) []*Rule {
 	r := &Rule{At: d.Text("at"), Where: d.Text("where"), While: d.Text("while"), Text: d.String(), Position: positionOf(d.Position)}
+	r.InWords = cmp.Or(d.Text("inWords"), "it is in another state")
 	steps := []func() error{
 		func() error { return r.readRoles(d) },
 		func() error { return r.readOperations(t, d, location) },

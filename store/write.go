@@ -185,23 +185,9 @@ func (p *pipeline) keep(v Verdicts, inState bool) error {
 	case len(covering) == 0:
 		return denied(p.Viewer(), "%s this %s", p.verb(), p.Type.Name)
 	case len(p.rules) == 0:
-		return fault.New(fault.Forbidden, "you may %s this %s only while %s", p.verb(), p.Type.Name, inWords(p.Type, covering[0]))
+		return fault.New(fault.Forbidden, "you may %s this %s only while %s", p.verb(), p.Type.Name, covering[0].InWords)
 	}
 	return p.mayName(p.rules)
-}
-
-// inWords says what a rule's while asks for, as its directive puts it to a person.
-func inWords(t *authz.Type, rule *authz.Rule) string {
-	uses := t.Def.Directives
-	if slices.Contains(rule.Operations, authz.Move) {
-		uses = t.State.Def.Directives
-	}
-	for _, use := range uses {
-		if d := (authz.Directive{Directive: use}); d.Text("inWords") != "" && d.String() == rule.Text {
-			return d.Text("inWords")
-		}
-	}
-	return "it is in another state"
 }
 
 // load finds, locks and judges the previous row.

@@ -33,7 +33,7 @@ func (p *pipeline) judgeMove(ctx context.Context) error {
 	case len(p.rules) > 0:
 		return nil
 	case len(leaving(mine)) > 0:
-		refusal = fault.Conflicting(fault.InvalidMove, "you may move %s only while %s", move, inWords(p.Type, leaving(mine)[0]))
+		refusal = fault.Conflicting(fault.InvalidMove, "you may move %s only while %s", move, leaving(mine)[0].InWords)
 	case len(leaving(p.Type.RulesFor(authz.Move))) > 0:
 		refusal = denied(p.Viewer(), "move %s", move)
 	default:
