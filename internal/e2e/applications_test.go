@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -47,6 +48,19 @@ func TestAStageMoveTakesABoundedNumberOfStatements(t *testing.T) {
 	apitest.Equal(t, "lastActivityAt", row.Get("lastActivityAt").String(), row.Get("updatedAt").String())
 	apitest.Equal(t, "the history", row.Get("stageChanges.nodes.0").String(), `{"createdBy":{"email":"`+quillRecruiter+`"},"from":"INTERVIEW","to":"OFFER"}`)
 	wantNotified(t, s, hiddenSeeker+" APPLICATION_STAGE_CHANGED")
+}
+
+func TestAnInterviewsWriteRepeatsNoLookup(t *testing.T) {
+	t.Parallel()
+	s := quietDemo(t)
+	recruiter := s.As(quillRecruiter)
+	s.Statements()
+	recruiter.MoveThrough("Interview", firstRound, "CANCELLED")
+	statements := s.Statements()
+	lookups := slices.DeleteFunc(slices.Clone(statements), func(sql string) bool { return !strings.Contains(sql, "title") })
+	if len(lookups) != 1 {
+		t.Errorf("%d statements read the job's title, want 1:\n%s", len(lookups), strings.Join(statements, "\n"))
+	}
 }
 
 func TestInterviewersAreActiveMembersAndHearOfChanges(t *testing.T) {

@@ -54,11 +54,12 @@ func recordStage(ctx context.Context, c store.Change[ats.Application]) error {
 }
 
 func announceStage(ctx context.Context, c store.Change[ats.Application]) error {
-	a, err := applicantIn(ctx, c.Event, c.Row.ID)
+	n := about(c.Event)
+	a, err := n.applicant(ctx, c.Row.ID)
 	if err != nil {
 		return err
 	}
-	n, seeker, kind := about(c.Event), people(a.seeker...), ats.NotificationKindApplicationStageChanged
+	seeker, kind := people(a.seeker...), ats.NotificationKindApplicationStageChanged
 	switch {
 	case c.Op == authz.Create:
 		return n.tell(ctx, hirers(c.Row.EmployerID), ats.NotificationKindApplicationReceived, "There is a new application for %s.", a.jobTitle)

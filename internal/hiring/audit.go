@@ -60,7 +60,7 @@ func applicantBehind(ctx context.Context, e *store.Event) (*string, error) {
 	default:
 		return nil, nil
 	}
-	a, err := applicantIn(ctx, e, applicationID)
+	a, err := about(e).applicant(ctx, applicationID)
 	if err != nil || len(a.seeker) == 0 {
 		return nil, err
 	}

@@ -66,7 +66,7 @@ func checkRescheduling(ctx context.Context, c store.Change[ats.Interview]) error
 
 // tellAttendees notifies the seeker, and the interviewers who are still members. The format takes the job's title.
 func (n notifier) tellAttendees(ctx context.Context, i *ats.Interview, kind ats.NotificationKind, format string) error {
-	a, err := applicantOf(ctx, n.system, i.ApplicationID)
+	a, err := n.applicant(ctx, i.ApplicationID)
 	if err != nil {
 		return err
 	}
@@ -95,7 +95,7 @@ func announceArrangements(ctx context.Context, c store.Change[ats.Interview]) er
 	if !c.Changes("interviewers") {
 		return nil
 	}
-	a, err := applicantIn(ctx, c.Event, c.Row.ApplicationID)
+	a, err := n.applicant(ctx, c.Row.ApplicationID)
 	if err != nil {
 		return err
 	}

@@ -16,9 +16,11 @@ type notifier struct {
 	system      *store.Repo
 	subjectType string
 	subjectID   string
+	// write is what it tells of. A reminder has none.
+	write *store.Event
 }
 
-func about(e *store.Event) notifier { return notifier{e.System, e.Type.Name, e.Row.Base().ID} }
+func about(e *store.Event) notifier { return notifier{e.System, e.Type.Name, e.Row.Base().ID, e} }
 
 // tell notifies each user of the audience once, but never the one who acted.
 func (n notifier) tell(ctx context.Context, to audience, kind ats.NotificationKind, format string, args ...any) error {
@@ -123,9 +125,13 @@ type applicant struct {
 	seeker []string
 }
 
-// applicantIn is applicantOf for the application that a write is under, looked up once for all of its hooks.
-func applicantIn(ctx context.Context, e *store.Event, applicationID string) (applicant, error) {
-	return store.Once(e, func() (applicant, error) { return applicantOf(ctx, e.System, applicationID) })
+// applicant is applicantOf for the application that the row is under, looked up once for all of a write's hooks.
+func (n notifier) applicant(ctx context.Context, applicationID string) (applicant, error) {
+	lookUp := func() (applicant, error) { return applicantOf(ctx, n.system, applicationID) }
+	if n.write == nil {
+		return lookUp()
+	}
+	return store.Once(n.write, lookUp)
 }
 
 // applicantOf takes one statement.

@@ -72,11 +72,11 @@ func stampOffer(_ context.Context, c store.Change[ats.Offer]) error {
 
 // announceOffer tells the seeker nothing of an offer that was never sent.
 func announceOffer(ctx context.Context, c store.Change[ats.Offer]) error {
-	a, err := applicantIn(ctx, c.Event, c.Row.ApplicationID)
+	n, kind := about(c.Event), ats.NotificationKindOfferStatusChanged
+	a, err := n.applicant(ctx, c.Row.ApplicationID)
 	if err != nil {
 		return err
 	}
-	n, kind := about(c.Event), ats.NotificationKindOfferStatusChanged
 	switch status := c.Row.Status; {
 	case status == ats.OfferStatusPendingApproval:
 		return n.tell(ctx, admins(c.Row.EmployerID), ats.NotificationKindOfferApprovalRequested, "An offer for %s is waiting for your approval.", a.jobTitle)

@@ -92,5 +92,5 @@ func (r reminder[T]) remind(ctx context.Context, system *store.Repo, id string, 
 	if claimed, err := system.Secrets().ClaimReminder(ctx, id, now, r.lapses(rows[0])); !claimed {
 		return err
 	}
-	return r.send(ctx, notifier{system, store.TypeOf[T](system).Name, id}, rows[0])
+	return r.send(ctx, notifier{system: system, subjectType: store.TypeOf[T](system).Name, subjectID: id}, rows[0])
 }
