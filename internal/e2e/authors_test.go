@@ -42,6 +42,9 @@ func TestNoAuthorLinksAnApplicantToTheirAccount(t *testing.T) {
 	wantAuthor(t, admin, "notifications", "", user, false)
 	trail := fmt.Sprintf("{ auditEvents(filter: {actorId: %q}) { totalCount } user(id: %[1]q) { auditEvents { totalCount } } }", user)
 	apitest.Equal(t, "the way back", admin.Do(trail).String(), `{"auditEvents":{"totalCount":0},"user":{"auditEvents":{"totalCount":0}}}`)
+	about := fmt.Sprintf("{ auditEvents(filter: {applicantId: %q}) { totalCount } }", user)
+	apitest.Equal(t, "events that the admin finds by their applicant", admin.Do(about).Get("auditEvents.totalCount").Int(), 0)
+	wantAuthor(t, root, "auditEvents", fmt.Sprintf("applicantId: %q", user), user, true)
 
 	wantAuthor(t, applicant, "applications", here, user, true)
 	wantAuthor(t, admin, "stageChanges", here, recruiter, true)
