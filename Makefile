@@ -6,6 +6,9 @@ DIST ?= dist
 # Where `make install` puts the binary: Go's own bin folder, or PREFIX/bin.
 BINDIR ?= $(if $(PREFIX),$(PREFIX)/bin,$(or $(shell go env GOBIN),$(firstword $(subst :, ,$(shell go env GOPATH)))/bin))
 GOLANGCI_LINT ?= bin/golangci-lint
+# Cached findings hold absolute paths, so a cache serves one checkout in one place. Shared, it has exclusions and
+# nolint comments judged on another checkout's files (golangci/golangci-lint#6656).
+LINT_CACHE := $(CURDIR)/bin/lint-cache/$(firstword $(shell pwd -P | cksum))
 BUILD_TAGS := ops,clients
 NODE ?= node
 
@@ -100,7 +103,7 @@ vet: ## Run go vet, on tagged tests too
 
 .PHONY: lint
 lint: $(GOLANGCI_LINT) ## Run golangci-lint, on tagged tests too
-	$(TRIMPATH) $(GOLANGCI_LINT) run --build-tags $(BUILD_TAGS) ./...
+	$(TRIMPATH) GOLANGCI_LINT_CACHE='$(LINT_CACHE)' $(GOLANGCI_LINT) run --build-tags $(BUILD_TAGS) ./...
 
 bin/golangci-lint: scripts/install-linter
 	scripts/install-linter $@
