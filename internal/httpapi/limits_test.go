@@ -135,8 +135,14 @@ func TestTightRatesCountAliasesAndBatches(t *testing.T) {
 		{`changePassword(currentPassword: "", newPassword: "")`, "sign-in-rate", seeker},
 	} {
 		user, once := bearer(s.As(c.email)), vars{"query": "mutation {" + c.field + "}"}
-		wantRateLimit(t, post(t, s, vars{"query": "mutation {" + numbered(3, "a%[1]d:"+c.field) + "}"}, user), c.limit)
+		aliased := func(times int) *response {
+			return post(t, s, vars{"query": "mutation {" + numbered(times, "a%[1]d:"+c.field) + "}"}, user)
+		}
+		never := aliased(3).want(t, http.StatusBadRequest, fault.QueryTooComplex)
+		wantLimit(t, &never.Reply, c.limit)
+		equal(t, "Retry-After where no wait helps", never.Header.Get("Retry-After"), "")
 		equal(t, c.field+" refused in a batch of 3", strings.Count(post(t, s, []vars{once, once, once}, user).Body, "RATE_LIMITED"), 1)
+		wantRateLimit(t, aliased(2), c.limit)
 		// With no trusted proxy, the header buys no fresh allowance.
 		wantRateLimit(t, post(t, s, once, user, "X-Forwarded-For: 198.51.100.1"), c.limit)
 	}

@@ -46,8 +46,11 @@ func TestLimiterRefillsAndSaysWhen(t *testing.T) {
 	if err := l.Take("a", 3); err != nil {
 		t.Fatalf("after half the period: %v", err)
 	}
-	if l.Take("b", 7) == nil {
-		t.Fatal("more than the whole allowance was taken at once")
+	if refusal := fault.From(l.Take("b", 7)); refusal.Code != fault.QueryTooComplex || refusal.RetryAfter != 0 {
+		t.Fatalf("more than the whole allowance: got %+v", refusal)
+	}
+	if err := l.Take("b", 6); err != nil {
+		t.Fatalf("the whole allowance: %v", err)
 	}
 	if err := NewLimiter("off", Rate{}).Take("a", 1e6); err != nil {
 		t.Fatalf("a rate that is off: %v", err)

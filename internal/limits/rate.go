@@ -74,9 +74,17 @@ func NewLimiter(name string, r Rate) *Limiter {
 }
 
 // Take uses n of the caller's allowance. If less is left it uses none, and returns RATE_LIMITED.
+// More than the whole allowance is QUERY_TOO_COMPLEX, since no wait would help.
 func (l *Limiter) Take(caller string, n int) error {
 	if l.rate.Off() || n == 0 {
 		return nil
+	}
+	if n > l.rate.Count {
+		return &fault.Error{
+			Code:    fault.QueryTooComplex,
+			Message: fmt.Sprintf("one operation counts %d times, and %s is %s; split it", n, l.name, l.rate),
+			Limit:   l.name,
+		}
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -89,7 +97,7 @@ func (l *Limiter) Take(caller string, n int) error {
 	if bucket.AllowN(now, n) {
 		return nil
 	}
-	return l.refusal(float64(min(n, l.rate.Count)) - bucket.TokensAt(now))
+	return l.refusal(float64(n) - bucket.TokensAt(now))
 }
 
 // Check returns RATE_LIMITED if the caller has nothing left. It uses nothing.
