@@ -32,7 +32,7 @@ func (cmd *demoCommand) Run(ctx context.Context, c *console) (err error) {
 			return err
 		}
 	}
-	l, err := cmd.Listen.start(ctx, cmd.App.HTTP.RequestTimeout, log)
+	l, err := cmd.Listen.start(ctx, cmd.App.HTTP, log)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,8 @@ import (
 	"os"
 	"syscall"
 	"time"
+
+	"hiregate/internal/httpapi"
 )
 
 type listenFlags struct {
@@ -54,22 +56,26 @@ type listener struct {
 
 // start comes before any slow work, so that a busy port is reported at once. The
 // caller must call close.
-func (f listenFlags) start(ctx context.Context, requestTimeout time.Duration, log *slog.Logger) (*listener, error) {
+func (f listenFlags) start(ctx context.Context, cfg httpapi.Config, log *slog.Logger) (*listener, error) {
 	if f.ShutdownTimeout <= 0 {
 		return nil, errors.New("--shutdown-timeout must be more than zero, such as 30s")
+	}
+	starting, err := cfg.WithCORS(http.HandlerFunc(sayStarting))
+	if err != nil {
+		return nil, err
 	}
 	socket, err := listen(ctx, "--addr", f.Addr)
 	if err != nil {
 		return nil, err
 	}
-	l := &listener{addr: socket.Addr(), failed: make(chan error, 1), grace: f.ShutdownTimeout, log: log}
+	l := &listener{addr: socket.Addr(), gate: gate{starting: starting}, failed: make(chan error, 1), grace: f.ShutdownTimeout, log: log}
 	// The timeouts only shed stalled clients, so they leave room for a file on a
 	// slow line. They do not apply to a WebSocket.
 	l.server = &http.Server{
 		Handler:           &l.gate,
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       2 * time.Minute,
-		WriteTimeout:      requestTimeout + 5*time.Minute, // It runs from the start of the request.
+		WriteTimeout:      cfg.RequestTimeout + 5*time.Minute, // It runs from the start of the request.
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,
 		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),

@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"hiregate/internal/httpapi"
 )
 
 // heldService answers each request when the test releases it.
@@ -36,9 +38,12 @@ func (s *heldService) Ping(context.Context) error {
 	return nil
 }
 
+const listedOrigin = "https://app.example"
+
 func startListener(t *testing.T, grace time.Duration) *listener {
 	t.Helper()
-	l, err := listenFlags{Addr: "127.0.0.1:0", ShutdownTimeout: grace}.start(t.Context(), time.Minute, slog.New(slog.DiscardHandler))
+	cfg := httpapi.Config{RequestTimeout: time.Minute, CORSOrigins: []string{listedOrigin}}
+	l, err := listenFlags{Addr: "127.0.0.1:0", ShutdownTimeout: grace}.start(t.Context(), cfg, slog.New(slog.DiscardHandler))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -83,6 +88,28 @@ func TestProbesFollowStartUpAndTheDatabase(t *testing.T) {
 	s.down.Store(true)
 	expect("/readyz", "503 database unavailable")
 	expect("/healthz", "200 ok")
+}
+
+func TestAListedOriginCanReadThatTheServerIsStarting(t *testing.T) {
+	t.Parallel()
+	l := startListener(t, time.Minute)
+	for origin, allowed := range map[string]string{listedOrigin: listedOrigin, "https://other.example": ""} {
+		for method, status := range map[string]int{http.MethodOptions: http.StatusNoContent, http.MethodPost: http.StatusServiceUnavailable} {
+			request, err := http.NewRequest(method, "http://"+l.addr.String()+"/graphql", nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			request.Header = http.Header{"Origin": {origin}, "Access-Control-Request-Method": {http.MethodPost}}
+			response, err := http.DefaultClient.Do(request)
+			if err != nil {
+				t.Fatal(err)
+			}
+			_ = response.Body.Close()
+			if got := response.Header.Get("Access-Control-Allow-Origin"); got != allowed || response.StatusCode != status {
+				t.Errorf("%s from %s: status %d allows %q, want %d and %q", method, origin, response.StatusCode, got, status, allowed)
+			}
+		}
+	}
 }
 
 func TestShutdownWaitsForRunningRequests(t *testing.T) {
@@ -138,7 +165,7 @@ func TestOnlyLoopbackCountsAsPrivate(t *testing.T) {
 
 func TestTheServerOutwaitsTheRequestTimeout(t *testing.T) {
 	t.Parallel()
-	l, err := listenFlags{Addr: "127.0.0.1:0", ShutdownTimeout: time.Second}.start(t.Context(), time.Hour, slog.New(slog.DiscardHandler))
+	l, err := listenFlags{Addr: "127.0.0.1:0", ShutdownTimeout: time.Second}.start(t.Context(), httpapi.Config{RequestTimeout: time.Hour}, slog.New(slog.DiscardHandler))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -13,7 +13,8 @@ const pingTimeout = 2 * time.Second
 // gate answers the probes, and keeps every other request out until it is
 // opened: nobody can count rows while the seed is loading.
 type gate struct {
-	service atomic.Pointer[service]
+	service  atomic.Pointer[service]
+	starting http.Handler // answers until there is a service
 }
 
 func (g *gate) open(s service) { g.service.Store(&s) }
@@ -24,11 +25,8 @@ func (g *gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case r.URL.Path == "/healthz":
 		// Liveness ignores the database, which restarting this process cannot mend.
 		reply(w, http.StatusOK, "text/plain", "ok")
-	case s == nil && r.URL.Path == "/graphql":
-		reply(w, http.StatusServiceUnavailable, "application/json",
-			`{"errors":[{"message":"The server is starting.","extensions":{"code":"UNAVAILABLE"}}]}`)
 	case s == nil:
-		reply(w, http.StatusServiceUnavailable, "text/plain", "starting")
+		g.starting.ServeHTTP(w, r)
 	case r.URL.Path == "/readyz":
 		ctx, cancel := context.WithTimeout(r.Context(), pingTimeout)
 		defer cancel()
@@ -40,6 +38,15 @@ func (g *gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	default:
 		(*s).ServeHTTP(w, r)
 	}
+}
+
+func sayStarting(w http.ResponseWriter, r *http.Request) {
+	if r.URL.Path != "/graphql" {
+		reply(w, http.StatusServiceUnavailable, "text/plain", "starting")
+		return
+	}
+	reply(w, http.StatusServiceUnavailable, "application/json",
+		`{"errors":[{"message":"The server is starting.","extensions":{"code":"UNAVAILABLE"}}]}`)
 }
 
 func reply(w http.ResponseWriter, status int, contentType, body string) {

@@ -19,7 +19,7 @@ func (cmd *serveCommand) Run(ctx context.Context, c *console) error {
 	if err := cmd.checkOtherURLs(); err != nil {
 		return err
 	}
-	l, err := cmd.Listen.start(ctx, cmd.App.HTTP.RequestTimeout, log)
+	l, err := cmd.Listen.start(ctx, cmd.App.HTTP, log)
 	if err != nil {
 		return err
 	}

@@ -2,8 +2,6 @@ package httpapi
 
 import (
 	"fmt"
-	"net/url"
-	"strings"
 	"time"
 
 	"github.com/alecthomas/kong"
@@ -94,26 +92,4 @@ func (c Config) check() error {
 		}
 	}
 	return nil
-}
-
-// parseOrigins refuses what no browser would send as Origin, since it would never match and nothing would say why.
-func parseOrigins(values []string) ([]string, error) {
-	origins := make([]string, len(values))
-	for i, value := range values {
-		if origins[i] = strings.TrimSpace(value); origins[i] != "*" && !isOrigin(strings.Replace(origins[i], "*", "x", 1)) {
-			return nil, fmt.Errorf("%q is not an origin: write a scheme and a host, with no path, no default port "+
-				"and at most one *, as in https://app.example.com", value)
-		}
-	}
-	return origins, nil
-}
-
-var defaultPorts = map[string]string{"http": ":80", "https": ":443"}
-
-func isOrigin(text string) bool {
-	u, err := url.Parse(text)
-	if err != nil || u.Host == "" || strings.Contains(text, "*") || !strings.EqualFold(text, u.Scheme+"://"+u.Host) {
-		return false
-	}
-	return ":"+u.Port() != defaultPorts[u.Scheme]
 }

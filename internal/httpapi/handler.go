@@ -59,13 +59,12 @@ func New(cfg Config, b Backend) (*Handler, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--trusted-proxies: %w", err)
 	}
-	origins, err := parseOrigins(cfg.CORSOrigins)
-	if err != nil {
-		return nil, fmt.Errorf("--cors-origins: %w", err)
-	}
 	h := &Handler{cfg: cfg, log: b.Log, observer: b.Observer, bracket: b.Bracket, proxies: proxies, gate: newGate(cfg.Rates, b.Authenticate), sockets: newSockets(cfg)}
 	if h.log == nil {
 		h.log = slog.Default()
+	}
+	if h.cors, err = cfg.corsRules(); err != nil {
+		return nil, err
 	}
 	h.catalog, err = persisted.NewCatalog(cfg.Config, document.NewCompiler(b.Schema.Schema(), cfg.Limits), b.Bundles, h.log)
 	if err != nil {
@@ -73,19 +72,6 @@ func New(cfg Config, b Backend) (*Handler, error) {
 	}
 	if h.engine, err = newEngine(b, h.presentFieldError); err != nil {
 		return nil, err
-	}
-	// rs/cors reads an empty list as "every origin".
-	if len(origins) > 0 {
-		h.cors = cors.New(cors.Options{
-			AllowedOrigins: origins,
-			AllowedMethods: []string{http.MethodGet, http.MethodPost},
-			AllowedHeaders: []string{
-				"Accept", "Authorization", "Content-Type", "Content-Disposition", employerHeader, "Traceparent", "Tracestate",
-				"Apollographql-Client-Name", "Apollographql-Client-Version", "Apollo-Require-Preflight",
-			},
-			ExposedHeaders: []string{"Retry-After", "Content-Disposition"},
-			MaxAge:         7200,
-		})
 	}
 	return h, nil
 }
