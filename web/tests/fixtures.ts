@@ -6,9 +6,20 @@ interface Fixtures {
   open: (persona?: string) => Promise<Page>;
 }
 
-export const test = base.extend<Fixtures, { safelist: "enforce" | "off"; origin: string }>({
+interface Server {
+  safelist: "enforce" | "off";
+  signUpOpen: boolean;
+  origin: string;
+}
+
+export const test = base.extend<Fixtures, Server>({
   safelist: ["enforce", { scope: "worker", option: true }],
-  origin: [({ safelist }, provide) => withDemo(safelist, provide), { scope: "worker", timeout: 120_000 }],
+  signUpOpen: [true, { scope: "worker", option: true }],
+  origin: [
+    ({ safelist, signUpOpen }, provide) =>
+      withDemo(["--safelist", safelist, ...(signUpOpen ? [] : ["--no-sign-up"])], provide),
+    { scope: "worker", timeout: 120_000 },
+  ],
 
   // Whatever a test is about, it fails on any of these faults.
   async open({ browser, origin, safelist }, provide) {

@@ -8,11 +8,11 @@ import { createInterface } from "node:readline";
 const binary = path.join(import.meta.dirname, "../../bin/hiregate");
 
 /** Runs `hiregate demo` on a free port and a new database for as long as `provide` takes. */
-export async function withDemo(safelist: string, provide: (origin: string) => Promise<void>) {
+export async function withDemo(settings: string[], provide: (origin: string) => Promise<void>) {
   const folder = await mkdtemp(path.join(tmpdir(), "hiregate-browser-"));
   // Under root, PostgreSQL runs as another user, who has to reach its files.
   await chmod(folder, 0o711);
-  const flags = ["--addr", "127.0.0.1:0", "--data-dir", path.join(folder, "data"), "--safelist", safelist];
+  const flags = ["--addr", "127.0.0.1:0", "--data-dir", path.join(folder, "data"), ...settings];
   const server = spawn(binary, ["demo", ...flags], { stdio: ["ignore", "pipe", "inherit"] });
   const exited = once(server, "exit");
   try {

@@ -1,0 +1,28 @@
+import { expect } from "@playwright/test";
+import { column, go, press, signUp, test } from "./fixtures";
+
+test.use({ signUpOpen: false });
+
+test("with sign-up closed, an invitation's link makes an account for its own address only", async ({ open }) => {
+  const admin = await open("Quillstone admin");
+  await go(admin, "Team");
+  await press(admin, "Invite someone");
+  await admin.getByLabel("Email").fill("tove@mail.example");
+  await press(admin, "Invite");
+  const link = await admin.getByLabel("Send this link").inputValue();
+
+  const page = await open();
+  const refusal = page.getByRole("main").getByRole("alert");
+  await page.goto("/applications");
+  await signUp(page, "Tove Larch", "tove@mail.example", "a long enough password");
+  await expect(refusal).toContainText(/invit/i);
+
+  await page.goto(link);
+  await signUp(page, "Tove Larch", "another@mail.example", "a long enough password");
+  await expect(refusal).toContainText(/invit/i);
+
+  await page.getByLabel("Email").fill("tove@mail.example");
+  await press(page, "Create an account");
+  await press(page, "Accept invitation");
+  await expect(column(page, "Applied").getByRole("article").first()).toBeVisible();
+});
