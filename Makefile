@@ -93,7 +93,7 @@ test-released: ## Hold this checkout to each release's schema, flags, app, Go na
 
 .PHONY: test-browser
 test-browser: web build ## Test the demo app in Chromium (the one on PATH, or CHROMIUM)
-	cd web && npm test --silent
+	cd web && npm test --silent -- $(BROWSER_FLAGS)
 
 .PHONY: bench
 bench: ## Benchmark against PostGraphile at a million applications (flags go in ARGS)

@@ -13,6 +13,9 @@ autobind:
   - hiregate/graph/model
 
 models:
+  WebhookDelivery: { model: hiregate/store.Delivery }
+  WebhookDeliveryConnection: { model: hiregate/store.DeliveryPage }
+  WebhookDeliveryStatus: { model: hiregate/store.DeliveryStatus }
   Viewer:
     fields:
       memberships: { resolver: true }

@@ -41,23 +41,30 @@ func throughTenant(e Expr) (found bool) {
 	return found && !narrow(e, false) && narrow(e, true)
 }
 
-// alternatives multiplies e out into conditions of which one must hold.
+// alternatives splits e into conditions of which one must hold. One that names the row's tenant stays whole, since an index serves it.
 func alternatives(e Expr) []Expr {
+	return split(e, func(term Expr) bool { _, ofTenant := term.(memberAt); return ofTenant })
+}
+
+// multipliedOut splits e as far as it goes.
+func multipliedOut(e Expr) []Expr { return split(e, func(Expr) bool { return false }) }
+
+func split(e Expr, keepsWhole func(term Expr) bool) []Expr {
 	j, ok := e.(*junction)
-	if !ok {
+	if !ok || !j.any && slices.ContainsFunc(j.terms, keepsWhole) {
 		return []Expr{e}
 	}
 	var ways []Expr
 	if j.any {
 		for _, term := range j.terms {
-			ways = append(ways, alternatives(term)...)
+			ways = append(ways, split(term, keepsWhole)...)
 		}
 		return ways
 	}
 	ways = []Expr{Always}
 	for _, term := range j.terms {
 		var longer []Expr
-		for _, last := range alternatives(term) {
+		for _, last := range split(term, keepsWhole) {
 			for _, way := range ways {
 				longer = append(longer, and(way, last))
 			}

@@ -13,18 +13,18 @@ import (
 // nodeInterface declares the fields that every stored type has.
 const nodeInterface = "Node"
 
-var accessDirectives = []string{"rls", "move", "tenantScoped", "controlledByParent", "maskedAs", "seat", "personal", "erase"}
+var accessDirectives = []string{"rls", "move", "tenantScoped", "controlledByParent", "maskedAs", "restrict", "seat", "personal", "erase"}
 
 type compiler struct {
 	doc    *ast.SchemaDocument
 	policy *Policy
-	// home is the file that declares the roles. It is the only one that may hold stored types and rules.
+	// home is the file that declares the roles. Its types come first, and all of them are stored.
 	home *ast.Source
 	errs []error
 }
 
-// Compile reads the policy from a schema's files, to which it adds the BuiltIns. The file that declares the enum
-// Grantee holds the stored types and their rules. Each error names its file, line, type and rule.
+// Compile reads the policy from a schema's files, to which it adds the BuiltIns. A type that implements Node is
+// stored, and an extension that uses a directive of the policy's is part of its declaration. Each error names its file, line, type and rule.
 func Compile(sources ...*ast.Source) (*Policy, error) {
 	builtIns, err := BuiltIns(sources...)
 	if err != nil {
@@ -50,7 +50,9 @@ func Compile(sources ...*ast.Source) (*Policy, error) {
 		c.declareRoles,
 		c.policy.findViewerFields,
 		c.eachType(c.checkDefaults),
+		c.declareRestrictions,
 		c.compileRules,
+		c.barWrites,
 		c.checkCycles,
 		c.eachType(c.declareWatch),
 		c.declareErasure,
@@ -87,11 +89,9 @@ func (c *compiler) failRule(d Directive, subject string, err error) {
 }
 
 func (c *compiler) declareTypes() {
-	for _, def := range c.doc.Definitions {
-		stored := def.Kind == ast.Object && def.Position.Src == c.home
-		if !stored && slices.Contains(def.Interfaces, nodeInterface) {
-			c.fail(def.Position, def.Name, "a stored type must be declared in %s, with its rules", c.home.Name)
-		}
+	atHome := func(def *ast.Definition) int { return either(def.Position.Src == c.home, 0, 1) }
+	for _, def := range slices.SortedStableFunc(slices.Values(c.doc.Definitions), func(a, b *ast.Definition) int { return atHome(a) - atHome(b) }) {
+		stored := def.Kind == ast.Object && (def.Position.Src == c.home || slices.Contains(def.Interfaces, nodeInterface))
 		c.checkDefinition(def, stored)
 		if stored {
 			t := &Type{Name: def.Name, Table: snake(Plural(def.Name)), Def: def, byName: map[string]*Field{}}
@@ -100,11 +100,27 @@ func (c *compiler) declareTypes() {
 		}
 	}
 	for _, extension := range c.doc.Extensions {
-		c.checkDefinition(extension, false)
+		t := c.policy.Type(extension.Name)
+		declares := t != nil && c.declares(extension)
+		if c.checkDefinition(extension, declares); declares {
+			t.Def.Directives, t.Def.Fields = append(t.Def.Directives, extension.Directives...), append(t.Def.Fields, extension.Fields...)
+		}
 	}
 	for _, schema := range slices.Concat(c.doc.Schema, c.doc.SchemaExtension) {
-		c.checkDirectives(schema.Directives, "schema", ast.LocationSchema, schema.Position.Src == c.home)
+		c.checkDirectives(schema.Directives, "schema", ast.LocationSchema, true)
 	}
+}
+
+// declares tells an extension that adds rules or stored fields from one whose fields have resolvers of their own.
+func (c *compiler) declares(extension *ast.Definition) bool {
+	uses := slices.Clone(extension.Directives)
+	for _, f := range extension.Fields {
+		uses = append(uses, f.Directives...)
+	}
+	return slices.ContainsFunc(uses, func(use *ast.Directive) bool {
+		d := c.doc.Directives.ForName(use.Name)
+		return d != nil && d.Position.Src == c.doc.Directives.ForName("rls").Position.Src
+	})
 }
 
 func (c *compiler) checkDefinition(def *ast.Definition, stored bool) {
@@ -119,7 +135,7 @@ func (c *compiler) checkDirectives(list ast.DirectiveList, subject string, locat
 		d := Directive{use}
 		if !compiled {
 			if slices.Contains(accessDirectives, d.Name) {
-				c.failRule(d, subject, fmt.Errorf("it would have no effect here: rules stand on the types of %s", c.home.Name))
+				c.failRule(d, subject, fmt.Errorf("it would have no effect here: rules stand on types that implement %s", nodeInterface))
 			}
 		} else if d.Name != "deprecated" {
 			if err := d.check(c.doc.Directives.ForName(d.Name), location); err != nil {

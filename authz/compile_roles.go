@@ -99,7 +99,7 @@ func rowCondition(t *Type, text string) (Expr, error) {
 func (c *compiler) declareGrantee(value *ast.EnumValueDefinition) {
 	subject, uses := granteeEnum+"."+value.Name, value.Directives.ForNames("role")
 	c.checkDirectives(value.Directives, subject, ast.LocationEnumValue, true)
-	isGroup := value.Directives.ForName("group") != nil
+	isGroup, bar := value.Directives.ForName("group") != nil, Directive{value.Directives.ForName("neverWrites")}
 	switch builtIn := slices.Contains(builtInRoles, Role(value.Name)); {
 	case len(c.errs) > 0:
 	case builtIn && (isGroup || len(uses) > 0):
@@ -108,8 +108,10 @@ func (c *compiler) declareGrantee(value *ast.EnumValueDefinition) {
 		c.fail(value.Position, subject, "it is declared twice")
 	case !builtIn && isGroup == (len(uses) > 0):
 		c.fail(value.Position, subject, "say who holds it with @role, or what it stands for with @group")
+	case len(uses) == 0 && bar.Present():
+		c.failRule(bar, subject, errors.New("it stands on a role that @role declares"))
 	case len(uses) > 0:
-		r := &RoleDefinition{Name: Role(value.Name)}
+		r := &RoleDefinition{Name: Role(value.Name), neverWrites: bar}
 		for _, use := range uses {
 			d := Directive{use}
 			if len(uses) > 1 && d.Text("seat") == "" {
@@ -118,6 +120,9 @@ func (c *compiler) declareGrantee(value *ast.EnumValueDefinition) {
 				c.failRule(d, subject, err)
 			}
 			r.declared = append(r.declared, d.String())
+		}
+		if bar.Present() {
+			r.declared = append(r.declared, bar.String())
 		}
 		c.policy.addRole(r)
 	}
@@ -141,6 +146,8 @@ func (c *compiler) defineRole(r *RoleDefinition, d Directive) (err error) {
 			return fmt.Errorf("%s has no relation %q to at most one row", p.People.Name, has)
 		}
 		r.Attribute, r.AttributeOf = has, r.relation.Target
+	case is != "" && p.Type(is) != p.People && p.IsViewer(p.Type(is)):
+		r.Among = p.Type(is)
 	case is != "":
 		if r.AttributeOf = p.Type(is); r.AttributeOf == nil || r.AttributeOf == p.People {
 			return fmt.Errorf("is must name a stored type other than %s", p.People.Name)
@@ -150,7 +157,7 @@ func (c *compiler) defineRole(r *RoleDefinition, d Directive) (err error) {
 	if r.Attribute != "" && p.attribute(r.Attribute) != nil {
 		return fmt.Errorf("viewer.%s comes with the role %s already", r.Attribute, p.attribute(r.Attribute).Name)
 	}
-	r.where, err = rowCondition(either(r.Program, r.AttributeOf, p.People), where)
+	r.where, err = rowCondition(either(is != "", p.Type(is), p.People), where)
 	return err
 }
 

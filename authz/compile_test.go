@@ -119,6 +119,24 @@ func TestABadRuleStopsCompilationWithItsTypeAndLine(t *testing.T) {
 	}
 }
 
+func TestTypesRulesAndFieldsCanStandInAnyFile(t *testing.T) {
+	t.Parallel()
+	policy, err := authz.Compile(&ast.Source{Name: "a.graphqls", Input: `
+		type Probe implements Node @rls(allow: [READ], roles: [USER]) { text: String }
+		extend type Loan @rls(allow: [DELETE], roles: [COUNCIL]) { fee: Int }
+		extend type Card { workedOut: Int }`}, &ast.Source{Name: "b.graphqls", Input: library})
+	if err != nil {
+		t.Fatal(err)
+	}
+	loan := policy.Type("Loan")
+	if last := policy.Types[len(policy.Types)-1]; last.Name != "Probe" || loan.Field("fee") == nil || policy.Type("Card").Field("workedOut") != nil {
+		t.Errorf("the last type is %s, and a loan's fields are %v", last.Name, loan.Fields)
+	}
+	if rules := loan.RulesFor(authz.Delete); len(rules) == 0 || rules[len(rules)-1].Position.String() != "a.graphqls:3" {
+		t.Errorf("the extension's rule is missing: %v", rules)
+	}
+}
+
 func TestACycleThroughTwoTypesNamesBothRules(t *testing.T) {
 	t.Parallel()
 	_, _, err := compile(t, `

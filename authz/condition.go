@@ -120,6 +120,8 @@ func (s scope) condition(e cel.Expr) (Expr, error) {
 	case name == operators.LogicalAnd || name == operators.LogicalOr:
 		terms, err := each(args, s.condition)
 		return join(name == operators.LogicalOr, terms), err
+	case name == operators.LogicalNot && s.asksForViewerInList(args[0]):
+		return s.unlisted(args[0].AsCall().Args()[1])
 	case name == operators.LogicalNot:
 		inner, err := s.condition(args[0])
 		if err != nil {

@@ -1,6 +1,9 @@
 package authz
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // rawSQL is a condition that is already SQL. It appears only in the database's read policies.
 type rawSQL string
@@ -35,19 +38,21 @@ func expectedToPass(condition string) string {
 	return "CASE WHEN " + condition + " THEN 1 END IS NOT NULL"
 }
 
-// byStamp answers for the master where its rule asks only about its stamp. The detail's copy is the same,
-// by a composite foreign key that the runtime role cannot lift. The gateway asks the master all the same.
+// byStamp answers for the master where a seat's rule asks only about its stamp and what else the detail has copies of.
+// Those are the same, by a composite foreign key that the runtime role cannot lift. The gateway asks the master all the same.
 // others are the roles behind the master's other rules.
 func byStamp(t *Type) (_ Expr, others roleSet) {
 	master := t.Parent.Target
 	var terms []Expr
 	for _, r := range master.RulesFor(Read) {
-		held, ok := r.Rows.(heldAt)
-		if ok && master.Parent == nil && t.Tenant != nil && held.place.field == master.Tenant &&
-			(t.Tenant == t.Parent || t.Tenant.CopiedFrom == t.Parent) {
-			terms = append(terms, heldAt{column{field: t.Tenant}, held.roles})
-		} else {
-			others = others.with(r.roles)
+		for _, way := range multipliedOut(r.Rows) {
+			own, copied := onCopies(way, t.Parent)
+			seated := slices.ContainsFunc(termsOf(way, false), func(e Expr) bool { _, ok := e.(heldAt); return ok })
+			if copied && seated && master.Parent == nil {
+				terms = append(terms, own)
+			} else {
+				others = others.with(narrower(rolesBehind(way), r.roles))
+			}
 		}
 	}
 	return or(terms...), others

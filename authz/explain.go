@@ -6,17 +6,21 @@ import (
 	"strings"
 )
 
-// Explain says what the viewer, whom email names, may do to a row of t, or without an id which rows they list.
-// It decides nothing itself: gather runs the conditions that the gateway runs, and asks the database.
-func (v *View) Explain(email string, t *Type, id string, gather func(Question) (*Evidence, error)) (*Explanation, error) {
+// Explain says what the viewer may do to a row of t, or without an id which rows they list.
+// name is a person's address, or what to call a program. It decides nothing itself:
+// gather runs the conditions that the gateway runs, and asks the database.
+func (v *View) Explain(name string, t *Type, id string, gather func(Question) (*Evidence, error)) (*Explanation, error) {
 	c, err := v.examine(t, id, gather)
 	if err != nil {
 		return nil, err
 	}
 	e := &Explanation{
-		Email: email, TenantID: optional(v.Viewer.Confinement), Type: t.Name, ID: optional(id),
+		Email: name, TenantID: optional(v.Viewer.Confinement), Type: t.Name, ID: optional(id),
 		StoredRows: c.Stored[Always], State: optional(c.state()), Warnings: append([]string{}, c.Warnings...),
 		Operations: c.operations(Read, Create, Update, Delete, Move), Parents: []*ParentExplanation{}, Masks: c.masks(),
+	}
+	if v.Viewer.ProgramID != "" {
+		e.Email, e.Program = "", &name
 	}
 	e.tenantField, e.verifies = v.shape.policy.TenantName(), v.shape.policy.verifies()
 	e.fillReleasedFields()
@@ -64,7 +68,7 @@ type examination struct {
 }
 
 // probe is a rule's conditions, specialized. Only covers and state decide; the others name the cause.
-type probe struct{ covers, state, wall, where Expr }
+type probe struct{ covers, state, wall, where, restricted, unrestricted Expr }
 
 func (v *View) examine(t *Type, id string, gather func(Question) (*Evidence, error)) (*examination, error) {
 	c := &examination{view: v, t: t, list: id == "", probes: map[*Rule]probe{}, visible: map[*Field]Expr{}, confinement: Always, scope: v.Bind(t.Scope)}
@@ -76,9 +80,9 @@ func (v *View) examine(t *Type, id string, gather func(Question) (*Evidence, err
 		if c.probes[r] = (probe{covers: covers}); c.list || v.Bind(r.Who) == Never {
 			return []Expr{covers}
 		}
-		p := probe{covers, v.Bind(r.State), v.Bind(r.wall), v.Bind(r.where)}
+		p := probe{covers, v.Bind(r.State), v.Bind(r.wall), v.Bind(r.where), v.Bind(r.restricted), v.butForRestrictions(t, r)}
 		c.probes[r] = p
-		return []Expr{p.covers, p.state, p.wall, p.where, c.confinement, c.scope}
+		return []Expr{p.covers, p.state, p.wall, p.where, p.restricted, p.unrestricted, c.confinement, c.scope}
 	}
 	for _, r := range t.Rules {
 		if !c.list || slices.Contains(r.Operations, Read) {
@@ -100,16 +104,12 @@ func (v *View) examine(t *Type, id string, gather func(Question) (*Evidence, err
 	}
 	if t.State != nil && !c.list {
 		for _, state := range t.State.Enum {
-			q.Stored = append(q.Stored, t.inState(state))
+			q.Stored = append(q.Stored, t.InState(state))
 		}
 	}
 	var err error
 	c.Evidence, err = gather(q)
 	return c, err
-}
-
-func (t *Type) inState(state string) Expr {
-	return comparison{"=", column{field: t.State}, quoteText(state)}
 }
 
 // maskGroups gathers the masked fields by the directives that mask them.
@@ -131,7 +131,7 @@ func (t *Type) maskGroups() [][]*Field {
 func (c *examination) state() string {
 	if c.t.State != nil {
 		for _, state := range c.t.State.Enum {
-			if c.Stored[c.t.inState(state)] > 0 {
+			if c.Stored[c.t.InState(state)] > 0 {
 				return state
 			}
 		}
@@ -217,6 +217,12 @@ func (c *examination) rules(rules []*Rule, op Operation) []*RuleExplanation {
 			Text: r.Text, File: r.Position.File, Line: r.Position.Line,
 			Held: outcome == Held, Outcome: outcome, Reason: strings.Replace(reasons[outcome], "TENANT", c.view.shape.policy.TenantName(), 1), Rows: c.rows(counts[c.probes[r].covers]),
 		}
+		if outcome == Restricted {
+			explained[i].Reason = r.whyRestricted(c.t)
+		}
+		if outcome == NoRole && c.view.shape.roles.meets(r.roles) {
+			explained[i].Outcome, explained[i].Reason = ConditionFailed, "another of their roles never writes this type"
+		}
 	}
 	return explained
 }
@@ -240,8 +246,12 @@ func (c *examination) outcome(r *Rule, op Operation, counts map[Expr]int) RuleOu
 		return Confined
 	case counts[c.scope] == 0:
 		return ParentHidden
+	case counts[p.unrestricted] > 0 && (counts[p.wall] == 0 || counts[p.where] == 0):
+		return Restricted
 	case counts[p.wall] == 0:
 		return RoleElsewhere
+	case counts[p.restricted] == 0:
+		return Restricted
 	case counts[p.where] == 0:
 		return ConditionFailed
 	default:

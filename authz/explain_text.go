@@ -38,7 +38,7 @@ func (e *Explanation) Text() string {
 	return p.String()
 }
 
-func (e *Explanation) who() string { return cmp.Or(e.Email, "A guest") }
+func (e *Explanation) who() string { return cmp.Or(e.Email, prefixed("", e.Program), "A guest") }
 
 func (e *Explanation) writeRoles(p *page) {
 	var global []string
@@ -82,7 +82,7 @@ func (p *page) operation(indent int, o *OperationExplanation) {
 		title += ": " + either(o.Allowed, "allowed", "refused")
 	}
 	p.line(indent, "%s (%s)%s", title, o.layers(), either(o.LayersAgree, "", "  THE LAYERS DISAGREE"))
-	if o.Database.Note != nil {
+	if o.Database.Note != nil && o.askedDatabase() {
 		p.line(indent+2, "database: %s", *o.Database.Note)
 	}
 	if o.Veto != nil {
@@ -92,7 +92,7 @@ func (p *page) operation(indent int, o *OperationExplanation) {
 }
 
 func (o *OperationExplanation) layers() string {
-	return "gateway " + o.Gateway.answer() + ", database " + o.Database.answer()
+	return "gateway " + o.Gateway.answer() + either(o.askedDatabase(), ", database "+o.Database.answer(), "")
 }
 
 func (v LayerVerdict) answer() string {

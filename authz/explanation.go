@@ -4,6 +4,7 @@ package authz
 // Its fields are described in the GraphQL schema, and its JSON has the same names.
 type Explanation struct {
 	Email    string      `json:"email"`
+	Program  *string     `json:"program,omitempty"`
 	Roles    []*HeldRole `json:"roles"`
 	TenantID *string     `json:"-"`
 	// Deprecated: Use TenantID.
@@ -102,6 +103,7 @@ const (
 	ParentHidden    RuleOutcome = "PARENT_HIDDEN"
 	RoleElsewhere   RuleOutcome = "ROLE_ELSEWHERE"
 	ConditionFailed RuleOutcome = "CONDITION_FAILED"
+	Restricted      RuleOutcome = "RESTRICTED"
 	ParentReadOnly  RuleOutcome = "PARENT_READ_ONLY"
 	WrongState      RuleOutcome = "WRONG_STATE"
 	RowHidden       RuleOutcome = "ROW_HIDDEN"

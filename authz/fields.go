@@ -81,6 +81,9 @@ func (c *compiler) declareInverses(t *Type) {
 		} else {
 			f.Inverse.Single = d.Flag("single")
 		}
+		if f.Inverse.Nested = d.Flag("nested"); f.Inverse.Nested && t.Directive("controlledByParent").Text("field") != f.Name {
+			c.failRule(d, f.String(), errors.New("nested stands on a detail's relation to its master"))
+		}
 		c.add(f.Inverse, d.Position)
 	}
 }
@@ -171,9 +174,16 @@ func (c *compiler) declareCopies(t *Type) {
 			continue
 		}
 		source := f.CopiedFrom.Target
-		if f.CopyOf = source.Field(f.Name); f.CopyOf == nil || f.Kind != ToOne || f.CopyOf.Target != f.Target {
-			c.failRule(d, t.Name, fmt.Errorf("%s has no relation %q to copy", source.Name, f.Name))
+		if f.CopyOf = source.Field(f.Name); !f.copies(f.CopyOf) {
+			c.failRule(d, t.Name, fmt.Errorf("%s has no relation, and no unmasked Boolean!, %q to copy", source.Name, f.Name))
 		}
 		f.Required, f.Fixed, f.ServerSet = true, true, true
 	}
+}
+
+func (f *Field) copies(source *Field) bool {
+	if source == nil || f.Kind == ToOne {
+		return source != nil && source.Target == f.Target
+	}
+	return f.Scalar == "Boolean" && source.Scalar == "Boolean" && source.Def.Type.NonNull
 }

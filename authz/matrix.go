@@ -19,16 +19,16 @@ Whatever is not listed is denied, and grants add up.
 	matrixLegend = `
 ## Overview
 
-R is read, C create, U update, D delete, M move and X explain. A small letter means only some rows: those of the
-role's own seat, under a master that it reaches, or that meet a condition. A column shows the rules that name
-the role, so a person also has those of ANYONE and, once signed in, of USER.
+R is read, C create, U update, D delete, M move, X explain and E erase. A small letter means only some rows:
+those of the role's own seat, under a master that it reaches, or that meet a condition. A column shows the rules
+that name the role, so a person also has those of ANYONE and, once signed in, of USER.
 `
 )
 
 var matrixOperations = []struct {
 	Operation
 	letter, title string
-}{{Read, "R", "Read"}, {Create, "C", "Create"}, {Update, "U", "Update"}, {Delete, "D", "Delete"}, {Move, "M", "Move"}, {Explain, "X", "Explain"}}
+}{{Read, "R", "Read"}, {Create, "C", "Create"}, {Update, "U", "Update"}, {Delete, "D", "Delete"}, {Move, "M", "Move"}, {Explain, "X", "Explain"}, {Erase, "E", "Erase"}}
 
 // Matrix describes the policy in Markdown that also reads well as plain text. Everything in it is sorted and
 // nothing names a line, so that it changes only when access does.
@@ -44,7 +44,7 @@ func (p *Policy) Matrix() string {
 		out.wrapped(0, "", t.isolation())
 		out.gap()
 		for _, op := range matrixOperations {
-			if op.Operation != Explain && (op.Operation != Move || t.State != nil) {
+			if op.Operation != Explain && (op.Operation != Move || t.State != nil) && (op.Operation != Erase || t.RulesFor(Erase) != nil) {
 				out.grants(op.title, out.describeRules(t, t.RulesFor(op.Operation), op.Operation))
 			}
 		}
@@ -147,6 +147,11 @@ func (t *Type) isolation() string {
 	}
 	if t.Parent != nil {
 		parts = append(parts, "A detail of "+t.Parent.Target.Name+": every rule also needs a readable "+code(t.Parent.Name)+".")
+	}
+	if r := t.Restriction; r != nil && r.Owner == t {
+		parts = append(parts, "Every rule, here and beneath, yields to "+code(r.Text)+".")
+	} else if r != nil {
+		parts = append(parts, "Every rule yields to the restriction of its "+r.Owner.Name+".")
 	}
 	return strings.Join(parts, " ")
 }

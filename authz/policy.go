@@ -23,6 +23,8 @@ const (
 	Move   Operation = "MOVE"
 	// Explain is asking what someone else may do to a type's rows, and why.
 	Explain Operation = "EXPLAIN"
+	// Erase is erasing the person whom a row is about, on their behalf.
+	Erase Operation = "ERASE"
 )
 
 // Policy is a compiled schema. It is safe for concurrent use, and is not changed once a View was taken.
@@ -48,6 +50,7 @@ type Policy struct {
 	// releasedViewerQuery stands in for the generated query where the schema declares no roles.
 	releasedViewerQuery string
 	shapes              *lru.Cache[string, *shape]
+	texts               *lru.Cache[textKey, *keptText]
 }
 
 // shapesKept bounds the cache of specialized rules. Viewers with the same roles share an entry.
@@ -55,7 +58,8 @@ const shapesKept = 512
 
 func newPolicy() *Policy {
 	shapes, _ := lru.New[string, *shape](shapesKept) // Only a size below 1 fails.
-	return &Policy{byName: map[string]*Type{}, rolesByName: map[Role]*RoleDefinition{}, shapes: shapes}
+	texts, _ := lru.New[textKey, *keptText](textsKept)
+	return &Policy{byName: map[string]*Type{}, rolesByName: map[Role]*RoleDefinition{}, shapes: shapes, texts: texts}
 }
 
 // TenantName is the tenant's type as a field would be named, for arguments and messages. Without tenants it is "tenant".
@@ -90,6 +94,8 @@ type Type struct {
 	State *Field
 	// Scope is what every operation needs besides a rule: the request's confinement, and a readable master.
 	Scope Expr
+	// Restriction is nil unless the type, or one that it lies beneath, has one. Its rules have taken it in.
+	Restriction *Restriction
 	// Watch is nil unless changes to the rows are announced.
 	Watch *Watch
 	// Erasure is nil unless a row can be a person's.
@@ -155,6 +161,8 @@ type Field struct {
 	Link    *LinkTable
 	// Single marks Referrers of which there is at most one.
 	Single bool
+	// Nested marks Referrers that are details, and can be given in the input that creates their master.
+	Nested bool
 
 	Required  bool
 	Fixed     bool
@@ -210,6 +218,8 @@ type Rule struct {
 	roles            roleSet
 	// wall and where are the parts of Rows, so that an explanation can name the one that failed.
 	wall, where Expr
+	// restricted is the wall after the type's Restriction.
+	restricted Expr
 	// needsMasterUpdate is set where Rows asks for the right to update the master.
 	needsMasterUpdate bool
 }

@@ -37,6 +37,19 @@ func possible(e Expr, via *Field) Expr {
 			e.place.field = near
 			return e
 		}
+	case related:
+		// The way back leads to the owner itself.
+		if e.up == 0 && e.via == via.Inverse && via.Kind == Referrers {
+			return OnRowAlone(e.where)
+		}
+	case negation:
+		if c, ok := e.term.(comparison); ok {
+			left, isColumn := c.left.(column)
+			if _, isLiteral := c.right.(literal); isColumn && isLiteral && left.field.CopiedFrom == via.Inverse && via.Kind == Referrers {
+				c.left = column{field: left.field.CopyOf}
+				return not(c)
+			}
+		}
 	case comparison:
 		left, isColumn := e.left.(column)
 		if _, ofViewer := e.right.(attribute); isColumn && ofViewer && sameValue(left.field, via) != nil {

@@ -54,6 +54,8 @@ type RoleDefinition struct {
 	AttributeOf *Type
 	// Program says that the role is held by the rows of AttributeOf themselves, which are viewers but no people.
 	Program bool
+	// Among is the type of the programs of which some hold the role, if it is such a one. It gives no attribute.
+	Among *Type
 	// HeldAt is the type of the rows at which a seat gives the role. It is nil for a role that holds everywhere.
 	HeldAt *Type
 	// Operator marks a role of whoever runs the service. It may be granted EXPLAIN, and writes a detail without the right to update its master.
@@ -65,6 +67,8 @@ type RoleDefinition struct {
 	// relation leads from a person to the attribute. where is a condition on the person, or on the program.
 	relation *Field
 	where    Expr
+	// neverWrites is absent unless the role takes writes away.
+	neverWrites Directive
 }
 
 func (r *RoleDefinition) set() roleSet { return onlyRole(r.index) }

@@ -141,13 +141,20 @@ func (c *compiler) rule(t *Type, d Directive, subject string, location ast.Direc
 	return slices.DeleteFunc([]*Rule{&read, &write}, func(r *Rule) bool { return len(r.Operations) == 0 })
 }
 
-func (r *Rule) readRoles(p *Policy, d Directive) error {
-	for _, name := range d.List("roles") {
+func (p *Policy) resolveAll(names []string) (all roleSet, _ error) {
+	for _, name := range names {
 		roles, known := p.resolve(name)
 		if !known {
-			return fmt.Errorf("unknown role %s: declare it in the enum %s", name, granteeEnum)
+			return noRoles, fmt.Errorf("unknown role %s: declare it in the enum %s", name, granteeEnum)
 		}
-		r.roles = r.roles.with(roles)
+		all = all.with(roles)
+	}
+	return all, nil
+}
+
+func (r *Rule) readRoles(p *Policy, d Directive) (err error) {
+	if r.roles, err = p.resolveAll(d.List("roles")); err != nil {
+		return err
 	}
 	if r.roles == noRoles {
 		return errors.New("it names no role")
@@ -168,7 +175,7 @@ func (r *Rule) readOperations(p *Policy, t *Type, d Directive, location ast.Dire
 	}
 	for _, name := range d.List("allow") {
 		op := Operation(name)
-		if !slices.Contains([]Operation{Read, Create, Update, Delete, Explain}, op) {
+		if !slices.Contains([]Operation{Read, Create, Update, Delete, Explain, Erase}, op) {
 			return fmt.Errorf("unknown operation %s", name)
 		}
 		if op != Read && location == ast.LocationFieldDefinition {
@@ -182,8 +189,8 @@ func (r *Rule) readOperations(p *Policy, t *Type, d Directive, location ast.Dire
 	case slices.Contains(r.Operations, Read) && (r.While != "" || d.List("fields") != nil):
 		return errors.New("while and fields apply to writes: use where, or a mask")
 	case slices.Contains(r.Operations, Explain) && (len(r.Operations) > 1 || r.Where+r.While != "" ||
-		!r.roles.within(p.operators())):
-		return errors.New("EXPLAIN speaks of every row, so it stands alone, without a condition, and is for operators' roles and SYSTEM")
+		r.At != "" || !r.roles.within(p.operators().with(p.tenantRoles()))):
+		return errors.New("EXPLAIN speaks of every row, so it stands alone, without a condition, and is for operators' roles, SYSTEM and roles at the tenant")
 	case d.List("except") != nil && location != ast.LocationSchema:
 		return errors.New("except applies to rules on the schema")
 	case parent != "" && (t.Parent == nil || parent != string(Read) && parent != string(Update)):
@@ -226,14 +233,24 @@ func (c *compiler) compileConditions(r *Rule, t *Type, d Directive) error {
 	if d.Name == "move" {
 		states := make([]Expr, len(r.From))
 		for i, state := range r.From {
-			states[i] = t.inState(state)
+			states[i] = t.InState(state)
 		}
 		r.State = and(or(states...), r.State)
+	}
+	// How far an explanation goes for a role at the tenant is the same on every type: see View.Explains.
+	if slices.Contains(r.Operations, Explain) {
+		r.Rows, r.wall, r.restricted, r.where = Always, Always, Always, Always
+		return nil
 	}
 	wall, err := c.wall(r, t, s)
 	if err != nil {
 		return err
 	}
-	r.Rows, r.wall, r.where = and(where, wall), wall, where
+	r.wall, r.restricted, r.where = wall, wall, where
+	// Nobody has a seat at a row that does not exist yet.
+	if t.Restriction != nil && (t != t.Restriction.Owner || !slices.Equal(r.Operations, []Operation{Create})) {
+		r.restricted = t.Restriction.narrowed(t, wall)
+	}
+	r.Rows = and(where, r.restricted)
 	return nil
 }

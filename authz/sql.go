@@ -2,8 +2,10 @@ package authz
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // SQL writes one viewer's conditions into one statement, and collects its arguments.
@@ -12,12 +14,14 @@ type SQL struct {
 	policy *Policy
 	viewer *Viewer
 	args   []any
-	ids    map[string]string
+	slots  []filledSlot
+	// particular is set once the text says that this viewer lacks an attribute, or speaks for another.
+	particular bool
 }
 
 // SQL starts a statement.
 func (v *View) SQL() *SQL {
-	return &SQL{policy: v.shape.policy, viewer: v.Viewer, ids: map[string]string{}}
+	return &SQL{policy: v.shape.policy, viewer: v.Viewer}
 }
 
 // Args returns the statement's arguments.
@@ -56,36 +60,40 @@ func (s *SQL) Search(e Expr, alias string) string {
 	return w.String()
 }
 
-func (s *SQL) id(value, sqlType string) string {
-	if _, ok := s.ids[value]; !ok {
-		s.ids[value] = s.Arg(value, sqlType)
+// fill returns the placeholder of a slot, which is one argument however often it is used.
+func (s *SQL) fill(wanted slot, sqlType string) string {
+	// The values are compared too, since one statement can speak for several viewers.
+	value := wanted.valueFor(s.policy, s.viewer)
+	for _, filled := range s.slots {
+		if filled.slot == wanted && s.args[filled.index] == value {
+			return filled.placeholder
+		}
 	}
-	return s.ids[value]
+	placeholder := s.Arg(value, sqlType)
+	s.slots = append(s.slots, filledSlot{wanted, len(s.args) - 1, placeholder})
+	return placeholder
 }
 
 func (s *SQL) attribute(a attribute) string {
-	if id := a.of(s.viewer); id != "" {
-		return s.id(id, "uuid")
+	if a.of(s.viewer) != "" {
+		return s.fill(a, "uuid")
 	}
+	s.particular = true
 	return "NULL::uuid"
 }
 
 func (s *SQL) about(e Expr, tenant string) string {
 	if seated, ok := e.(seatedAt); ok {
-		return tenant + " = ANY(" + s.id(s.policy.placesOf(s.viewer, seated.roles), "uuid[]") + ")"
+		return tenant + " = ANY(" + s.fill(placesSlot{seated.roles}, "uuid[]") + ")"
 	}
 	m, ok := e.(memberAt)
 	if !ok {
 		panic(fmt.Sprintf("authz: %T was not specialized to the viewer", e))
 	}
-	var ids []string
-	for _, seat := range m.memberships {
-		ids = append(ids, s.viewer.Memberships[seat].Tenant)
+	if utf8.RuneCountInString(m.memberships) == 1 {
+		return tenant + " = " + s.fill(tenantsSlot(m.memberships), "uuid")
 	}
-	if len(ids) == 1 {
-		return tenant + " = " + s.id(ids[0], "uuid")
-	}
-	return tenant + " = ANY(" + s.id("{"+strings.Join(ids, ",")+"}", "uuid[]") + ")"
+	return tenant + " = ANY(" + s.fill(tenantsSlot(m.memberships), "uuid[]") + ")"
 }
 
 // viewerSource is all that differs between the layers: the gateway passes the viewer as arguments,
@@ -117,12 +125,17 @@ func (w *writer) expr(e Expr, rows []string) {
 		if e.any {
 			glue = " OR "
 		}
+		// A seat leads to few rows. Alternatives beside it are kept from the indexes, where they would read a whole tenant.
+		seated := !e.any && slices.ContainsFunc(e.terms, func(term Expr) bool { _, ok := term.(seatedAt); return ok })
 		w.write("(")
 		for i, term := range e.terms {
 			if i > 0 {
 				w.write(glue)
 			}
 			w.expr(term, rows)
+			if _, alternatives := term.(*junction); alternatives && seated {
+				w.write(" IS TRUE")
+			}
 		}
 		w.write(")")
 	case negation:
@@ -148,6 +161,10 @@ func (w *writer) expr(e Expr, rows []string) {
 		w.related(e, rows, " OFFSET 0")
 	case newRowUnder:
 		w.newRowUnder(e, rows[len(rows)-1])
+	case asViewer:
+		e.write(w, rows)
+	case pastRestriction:
+		w.write("true")
 	case rawSQL:
 		w.write(string(e))
 	case outer:

@@ -110,3 +110,50 @@ func TestADetailIsDeniedWhereItsMasterIs(t *testing.T) {
 		t.Errorf("a reader of loans has %d grants on fines, want 1", len(rules))
 	}
 }
+
+func TestViewersOfOneShapeShareATextAndNeverItsArguments(t *testing.T) {
+	t.Parallel()
+	policy, _, err := compile(t, probe("record.card == viewer.card"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	written := 0
+	start := func(name string, v *authz.Viewer, own string) string {
+		view := policy.View(v)
+		q, parts := view.Start(name, func(q *authz.SQL) []string {
+			written++
+			text := q.Test(view.Readable(policy.Type("Probe")), "t")
+			if own != "" {
+				text += " AND " + q.Arg(own, "text")
+			}
+			return []string{text}
+		})
+		return fmt.Sprint(written, " ", parts[0], " ", q.Arg("next", "text"), " ", q.Args())
+	}
+	reader := func(card string) *authz.Viewer { return (&authz.Viewer{UserID: "u"}).With("READER", card) }
+	got := []string{
+		start("rule", reader("a"), ""), start("rule", reader("b"), ""), start("rule", &authz.Viewer{UserID: "u"}, ""),
+		start("own", reader("a"), "x"), start("own", reader("b"), "y"),
+	}
+	want := []string{
+		`1 t."card_id" = $1::uuid $2::text [a next]`, `1 t."card_id" = $1::uuid $2::text [b next]`, `2 false $1::text [next]`,
+		`3 t."card_id" = $1::uuid AND $2::text $3::text [a x next]`, `4 t."card_id" = $1::uuid AND $2::text $3::text [b y next]`,
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestAStatementForTwoViewersHasEachOnesIDs(t *testing.T) {
+	t.Parallel()
+	policy, _, err := compile(t, probe("record.card == viewer.card"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	one, other := policy.View(manyRoles), policy.View((&authz.Viewer{UserID: "v"}).With("READER", "e"))
+	q, rule := one.SQL(), one.Readable(policy.Type("Probe"))
+	got := fmt.Sprint(q.Test(rule, "t"), ", ", q.TestAs(other, rule, "t"), ", ", q.Test(rule, "t"), " ", q.Args())
+	if want := `t."card_id" = $1::uuid, t."card_id" = $2::uuid, t."card_id" = $1::uuid [c e]`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

@@ -22,6 +22,8 @@ type shape struct {
 	roles       roleSet
 	confined    bool
 	memberships []Membership
+	// unrestricted is set on a shape that only explains: see butForRestrictions.
+	unrestricted bool
 	// roleParts is the start of the setting.
 	roleParts string
 	// known memoizes by *Type (its read rule), *Field (its mask) and Expr.
@@ -103,12 +105,15 @@ func (s *shape) memo(key any, compute func() Expr) Expr {
 	if e, ok := s.known.Load(key); ok {
 		return e.(Expr)
 	}
-	e := compute()
-	s.known.Store(key, e)
-	return e
+	// Verdicts are looked up by the expression itself, so two requests that get here at once must end with the same one.
+	e, _ := s.known.LoadOrStore(key, compute())
+	return e.(Expr)
 }
 
 func (s *shape) readable(t *Type) Expr {
+	if s.unrestricted && t.Restriction != nil {
+		return s.bind(t.unrestricted())
+	}
 	return s.memo(t, func() Expr { return s.bind(t.readable()) })
 }
 
@@ -218,39 +223,4 @@ func withStamp(r related, stamp *Field) Expr {
 		ways = append(ways, and(append(aids, related{r.via, r.up, way})...))
 	}
 	return or(ways...)
-}
-
-// Countable is Readable for rows that are only counted. Where a detail's master is readable by its tenant alone,
-// it goes by the detail's stamp, which a composite foreign key ties to the master's, and spares a lookup for each row.
-func (v *View) Countable(t *Type) Expr {
-	type key struct{ *Type }
-	if t.Parent == nil || t.Tenant == nil || t.Tenant.CopiedFrom != t.Parent {
-		return v.Readable(t)
-	}
-	return v.shape.memo(key{t}, func() Expr { return onStamp(v.shape.readable(t), t) })
-}
-
-func onStamp(e Expr, t *Type) Expr {
-	masters, own := column{field: t.Tenant.CopyOf}, column{field: t.Tenant}
-	switch e := e.(type) {
-	case *junction:
-		terms := make([]Expr, len(e.terms))
-		for i, term := range e.terms {
-			terms[i] = onStamp(term, t)
-		}
-		return join(e.any, terms)
-	case related:
-		var terms []Expr
-		for _, term := range termsOf(e.where, false) {
-			if m, ok := term.(memberAt); ok && m.tenant == masters {
-				terms = append(terms, memberAt{own, m.memberships})
-			} else if term == (comparison{"=", masters, viewerConfinement}) {
-				terms = append(terms, comparison{"=", own, viewerConfinement})
-			}
-		}
-		if e.via == t.Parent && len(terms) == len(termsOf(e.where, false)) {
-			return and(terms...)
-		}
-	}
-	return e
 }

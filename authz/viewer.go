@@ -58,7 +58,8 @@ type Viewer struct {
 	// everywhere holds the declared roles that need no seat.
 	everywhere []holding
 	system     bool
-	actor      string
+	// actor and actingProgram are whom SYSTEM works for.
+	actor, actingProgram string
 }
 
 // holding is a role, and the id that comes with it if it gives the viewer an attribute.
@@ -79,7 +80,7 @@ func (v *Viewer) With(role Role, id string) *Viewer {
 
 // AsSystem returns the viewer of the server's own follow-up work, with v still recorded as the actor.
 func (v *Viewer) AsSystem() *Viewer {
-	return &Viewer{system: true, actor: v.Actor(), TraceID: v.TraceID}
+	return &Viewer{system: true, actor: v.Actor(), actingProgram: v.ActingProgram(), TraceID: v.TraceID}
 }
 
 // ConfinedTo returns v narrowed to one tenant, without the seats held elsewhere.
@@ -97,6 +98,14 @@ func (v *Viewer) Actor() string {
 		return v.actor
 	}
 	return v.UserID
+}
+
+// ActingProgram is the program on whose behalf the work is done, or empty when there is none.
+func (v *Viewer) ActingProgram() string {
+	if v.system {
+		return v.actingProgram
+	}
+	return v.ProgramID
 }
 
 // ID is the id of the person or the program that is asking. It is empty for a guest and for SYSTEM.

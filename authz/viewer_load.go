@@ -95,7 +95,9 @@ func (p *Policy) viewerQuery(t *Type, who string) string {
 			entries = append(entries, name+"=' || v.id::text")
 		case r.Name == User && t == p.People:
 			entries = append(entries, name+"'")
-		case r.where == nil || r.Program || t != p.People:
+		case r.Among == t:
+			entries = append(entries, p.valueWhere(r.where, "v", name+"'"))
+		case r.where == nil || r.Program || r.Among != nil || t != p.People:
 		case r.relation == nil:
 			entries = append(entries, p.valueWhere(r.where, "v", name+"'"))
 		case r.relation.Kind == ToOne:

@@ -44,7 +44,7 @@ func (c *compiler) wall(r *Rule, t *Type, s scope) (Expr, error) {
 }
 
 // heldOnOwnRow finds the place from the row itself: its tenant, its own id, its one relation to the place that never
-// changes, or its master's. It returns nil if there is none.
+// changes, or that of the row that it lies beneath. It returns nil if there is none.
 func heldOnOwnRow(t, place *Type, roles roleSet) Expr {
 	fixed := slices.DeleteFunc(slices.Clone(t.Fields), func(f *Field) bool { return f.Kind != ToOne || f.Target != place || !f.Fixed })
 	switch {
@@ -56,9 +56,9 @@ func heldOnOwnRow(t, place *Type, roles roleSet) Expr {
 		return heldAt{column{field: t.Field("id")}, roles}
 	case len(fixed) == 1:
 		return heldAt{column{field: fixed[0]}, roles}
-	case t.Parent != nil:
-		if above := heldOnOwnRow(t.Parent.Target, place, roles); above != nil {
-			return related{via: t.Parent, where: above}
+	case t.above() != nil:
+		if above := heldOnOwnRow(t.above().Target, place, roles); above != nil {
+			return related{via: t.above(), where: above}
 		}
 	}
 	return nil

@@ -29,7 +29,7 @@ const (
 	UnsupportedMediaType Code = "UNSUPPORTED_MEDIA_TYPE"
 )
 
-// Reason tells the kinds of Conflict apart.
+// Reason tells the kinds of Conflict apart, and marks a few other errors that a program may want to handle.
 type Reason string
 
 // The values of extensions.reason.
@@ -39,6 +39,12 @@ const (
 	InUse       Reason = "IN_USE"
 	LastAdmin   Reason = "LAST_ADMIN"
 	InvalidMove Reason = "INVALID_MOVE"
+	// KeyReused says that an Idempotency-Key came with another request before.
+	KeyReused Reason = "KEY_REUSED"
+	// AlreadyDone goes with Conflict or Forbidden: a retried mutation has run before, and its answer is not given again.
+	AlreadyDone Reason = "ALREADY_DONE"
+	// CursorExpired goes with BadUserInput: the change log no longer has all that follows the cursor.
+	CursorExpired Reason = "CURSOR_EXPIRED"
 )
 
 // Error is a refusal or a failure as a client may see it.

@@ -7,11 +7,14 @@ import (
 
 	"hiregate/authz"
 	"hiregate/internal/engine/auth"
+	"hiregate/internal/engine/export"
 	"hiregate/internal/engine/files"
 	"hiregate/internal/engine/httpapi"
+	"hiregate/internal/engine/imports"
 	"hiregate/internal/engine/limits"
 	"hiregate/internal/engine/mail"
 	"hiregate/internal/engine/telemetry"
+	"hiregate/internal/engine/webhook"
 	"hiregate/internal/engine/work"
 	"hiregate/store"
 )
@@ -20,13 +23,18 @@ import (
 type Config struct {
 	Product Product
 
-	// Each setting of these six is a flag of the serve command too, and `serve --help` describes it.
-	Store store.Options
-	Auth  AuthOptions
-	HTTP  HTTPOptions
-	Files FileOptions
-	Mail  MailOptions
-	Work  WorkOptions
+	// Each setting of these is a flag of the serve command too, and `serve --help` describes it.
+	Store    store.Options
+	Auth     AuthOptions
+	HTTP     HTTPOptions
+	Files    FileOptions
+	Mail     MailOptions
+	Work     WorkOptions
+	Webhooks WebhookOptions
+
+	// These are flags too.
+	Exports ExportOptions
+	Imports ImportOptions
 
 	// Routes adds pages and other routes beside /graphql and /files. Without it, / leads to a playground.
 	Routes func(*http.ServeMux)
@@ -58,6 +66,8 @@ type (
 	MailOptions = mail.Options
 	// WorkOptions are about the queues of background work.
 	WorkOptions = work.Options
+	// WebhookOptions say where webhooks may be sent.
+	WebhookOptions = webhook.Options
 	// FieldRate is a product's own rate on a root field, for HTTPOptions.Fields.
 	FieldRate = httpapi.FieldRate
 	// Rate is Count times Per a duration. The zero value is no limit.
@@ -69,6 +79,6 @@ func DefaultConfig(product Product, databaseURL string) Config {
 	return Config{
 		Product: product, Log: slog.Default(),
 		Store: store.DefaultOptions(databaseURL), Auth: auth.DefaultOptions(), HTTP: httpapi.DefaultConfig(), Files: files.DefaultOptions(),
-		Work: work.DefaultOptions(),
+		Work: work.DefaultOptions(), Exports: export.DefaultOptions(), Imports: imports.DefaultLimits(),
 	}
 }

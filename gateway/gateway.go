@@ -12,8 +12,10 @@ package gateway
 import (
 	"cmp"
 	"context"
+	"errors"
 	"log/slog"
 	"net/http"
+	"slices"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/99designs/gqlgen/graphql/playground"
@@ -24,7 +26,9 @@ import (
 	"hiregate/internal/engine/auth"
 	"hiregate/internal/engine/files"
 	"hiregate/internal/engine/httpapi"
+	"hiregate/internal/engine/imports"
 	"hiregate/internal/engine/mail"
+	"hiregate/internal/engine/webhook"
 	"hiregate/internal/engine/work"
 	"hiregate/store"
 )
@@ -40,8 +44,10 @@ type Gateway struct {
 	Files *files.Service
 
 	tasks         []Task
-	mail          *mail.Service // nil if no mail is sent
+	mail          *mail.Service    // nil if no mail is sent
+	imports       *imports.Service // nil if the product imports nothing
 	worker        *work.Worker
+	webhooks      *webhook.Service
 	api           *httpapi.Handler
 	stopListening func()
 }
@@ -75,9 +81,12 @@ func New(ctx context.Context, config Config) (*Gateway, error) {
 }
 
 func (g *Gateway) startServices(ctx context.Context, config Config) (err error) {
+	if err := g.DB.CheckReadLog(); err != nil {
+		return err
+	}
 	config.Auth.Log = config.Log
 	p := config.Product
-	if g.Auth, err = auth.New(g.DB, config.Auth, auth.Product{Invited: p.Invited, Program: p.Program, Verified: p.Verified}); err != nil {
+	if g.Auth, err = auth.New(g.DB, config.Auth, auth.Product{Invited: p.Invited, Program: p.Program, Verified: p.Verified, SignIn: p.SignIn}); err != nil {
 		return err
 	}
 	if err = g.Auth.CheckProvider(ctx); fault.Is(err, fault.Unavailable) {
@@ -99,7 +108,12 @@ func (g *Gateway) route(config Config) (err error) {
 		config.Telemetry.Watch(g.DB)
 	}
 	config.HTTP.Tenant = httpapi.TenantOf(g.DB.Policy())
-	extensions := []graphql.HandlerExtension{resolve.NewScope(g.DB, cmp.Or(config.LoaderWindow, resolve.DefaultWindow))}
+	extensions := []graphql.HandlerExtension{
+		resolve.Retries{DB: g.DB}, resolve.NewScope(g.DB, cmp.Or(config.LoaderWindow, resolve.DefaultWindow)), resolve.KeepAnswers{}, resolve.ReadOnly{},
+	}
+	if g.DB.RecordsReads() {
+		extensions = slices.Insert(extensions, 0, graphql.HandlerExtension(resolve.RecordReads{DB: g.DB}))
+	}
 	if config.Auth.RequireVerified {
 		extensions = append(extensions, resolve.VerifiedOnly{})
 	}
@@ -124,6 +138,9 @@ func (g *Gateway) route(config Config) (err error) {
 	mux.Handle("/graphql", g.api)
 	if g.Files != nil {
 		g.Files.Route(mux, g.api, config.HTTP.Rates)
+	}
+	if err := errors.Join(g.routeExports(mux, config), g.routeImports(mux, config)); err != nil {
+		return err
 	}
 	if g.mail != nil {
 		g.mail.Route(mux, g.api)

@@ -22,6 +22,10 @@ type Product struct {
 	Tasks []Task
 	// Letters holds the writer of each kind of letter that its hooks post.
 	Letters map[string]LetterWriter
+	// Exports lays out the lists that people export most. Any other list gets a column for each field.
+	Exports []ExportLayout
+	// Imports are what it takes in from spreadsheets.
+	Imports []*ImportKind
 
 	// Invited says whether an address may get an account although sign-up is closed. token is what the person gave
 	// to signUp. It is nil if a sign-on provider has vouched for the address instead. Without Invited, nobody may.
@@ -31,6 +35,9 @@ type Product struct {
 	Program func(ctx context.Context, system *store.Repo, token string) (id string, err error)
 	// Verified follows, in the same transaction, when someone first proves their account's address with a mailed link.
 	Verified func(ctx context.Context, system *store.Repo, userID string) error
+	// SignIn is told of each attempt to sign in with a password, of each sign-up, and of a provider's sign-in when its first
+	// token arrives. userID is empty for an unknown address. After a password, a success shares the session's transaction.
+	SignIn func(ctx context.Context, system *store.Repo, userID string, succeeded bool) error
 	// SecretFields names the product's mutations that take a secret, so that guessing counts against the sign-in rate.
 	SecretFields []string
 }

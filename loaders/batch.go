@@ -15,32 +15,41 @@ const entrySize = 160
 
 // batch is a dataloader by id, with a way to run its batch function at once instead of after its window.
 type batch[V any] struct {
-	loader *dataloader.Loader[string, V]
+	window time.Duration
+	fetch  fetcher[V]
 
 	// primed stands in front of the loader, whose own cache costs a channel and two closures for each hit.
 	mu     sync.Mutex
 	primed map[string]V
+	// loader is made when an id is first asked for that was not primed.
+	loader *dataloader.Loader[string, V]
 }
 
 // fetcher loads a batch. An id that it leaves out has the zero value.
 type fetcher[V any] func(ctx context.Context, ids []string) (map[string]V, error)
 
 func newBatch[V any](window time.Duration, fetch fetcher[V]) *batch[V] {
-	load := func(ctx context.Context, ids []string) []*dataloader.Result[V] {
-		found, err := fetch(ctx, ids)
-		results := make([]*dataloader.Result[V], len(ids))
-		for i, id := range ids {
-			results[i] = &dataloader.Result[V]{Data: found[id], Error: err}
-		}
-		return results
+	return &batch[V]{window: window, fetch: fetch, primed: map[string]V{}}
+}
+
+func (b *batch[V]) run(ctx context.Context, ids []string) []*dataloader.Result[V] {
+	found, err := b.fetch(ctx, ids)
+	results := make([]*dataloader.Result[V], len(ids))
+	for i, id := range ids {
+		results[i] = &dataloader.Result[V]{Data: found[id], Error: err}
 	}
-	return &batch[V]{loader: dataloader.NewBatchedLoader(load, dataloader.WithWait[string, V](window)), primed: map[string]V{}}
+	return results
 }
 
 func (b *batch[V]) load(ctx context.Context, id string) (V, error) {
 	if value, ok := b.get(id); ok {
 		return value, nil
 	}
+	b.mu.Lock()
+	if b.loader == nil {
+		b.loader = dataloader.NewBatchedLoader(b.run, dataloader.WithWait[string, V](b.window))
+	}
+	b.mu.Unlock()
 	return b.loader.Load(ctx, id)()
 }
 

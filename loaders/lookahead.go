@@ -10,6 +10,7 @@ import (
 
 	"hiregate/authz"
 	"hiregate/fault"
+	"hiregate/internal/engine/plan"
 	"hiregate/store"
 )
 
@@ -21,10 +22,12 @@ type lookahead struct {
 	*Loaders
 	ctx       context.Context
 	operation *graphql.OperationContext
+	plan      *plan.Plan
 }
 
 func lookAhead(ctx context.Context) lookahead {
-	return lookahead{From(ctx), ctx, graphql.GetOperationContext(ctx)}
+	operation := graphql.GetOperationContext(ctx)
+	return lookahead{From(ctx), ctx, operation, plan.Of(operation)}
 }
 
 // wanted is a selected field that needs a loader.
@@ -33,14 +36,16 @@ type wanted struct {
 	selected graphql.CollectedField
 }
 
-// fields collects as gqlgen will, so aliases, fragments, @skip and @include need no care here. Each selection must be
-// one of gqlgen's own, never a copy: it caches what it collects by the slice's address, which a later slice could get.
+// fields collects as gqlgen will, so aliases, fragments, @skip and @include need no care here.
 func (a lookahead) fields(t *authz.Type, selections ...ast.SelectionSet) []wanted {
 	var fields []wanted
 	satisfies := append([]string{t.Name}, t.Def.Interfaces...)
 	for _, selection := range selections {
-		for _, selected := range graphql.CollectFields(a.operation, selection, satisfies) {
-			if f := t.Field(selected.Name); f != nil && len(selected.Selections) > 0 {
+		for _, selected := range a.plan.Collect(a.operation, selection, satisfies) {
+			if len(selected.Selections) == 0 {
+				continue
+			}
+			if f := t.Field(selected.Name); f != nil {
 				fields = append(fields, wanted{f, selected})
 			}
 		}
@@ -52,7 +57,7 @@ func (a lookahead) fields(t *authz.Type, selections ...ast.SelectionSet) []wante
 func (a lookahead) connection(q *store.Query, selections ast.SelectionSet) []ast.SelectionSet {
 	var ofRows []ast.SelectionSet
 	q.SkipRows = true
-	for _, field := range graphql.CollectFields(a.operation, selections, nil) {
+	for _, field := range a.plan.Collect(a.operation, selections, nil) {
 		switch field.Name {
 		case "totalCount":
 			q.Count = true
@@ -70,7 +75,7 @@ func (a lookahead) connection(q *store.Query, selections ast.SelectionSet) []ast
 // within returns what is selected of each field of an edge or an event, whose only object is its node.
 func (a lookahead) within(selections ast.SelectionSet) []ast.SelectionSet {
 	var inner []ast.SelectionSet
-	for _, field := range graphql.CollectFields(a.operation, selections, nil) {
+	for _, field := range a.plan.Collect(a.operation, selections, nil) {
 		inner = append(inner, field.Selections)
 	}
 	return inner
@@ -79,19 +84,19 @@ func (a lookahead) within(selections ast.SelectionSet) []ast.SelectionSet {
 // joins takes the selected to-one relations along in their owners' statement. A join only primes the loader.
 func (a lookahead) joins(fields []wanted) []store.Join {
 	budget := maxJoins
-	var plan func([]wanted) []store.Join
-	plan = func(fields []wanted) []store.Join {
+	var along func([]wanted) []store.Join
+	along = func(fields []wanted) []store.Join {
 		var joins []store.Join
 		for _, f := range fields {
 			if f.Kind != authz.ToOne || budget == 0 || slices.ContainsFunc(joins, func(j store.Join) bool { return j.Field == f.Field }) {
 				continue
 			}
 			budget--
-			joins = append(joins, store.Join{Field: f.Field, Joins: plan(a.fields(f.Target, f.selected.Selections)), Found: a.rows(f.Target).set})
+			joins = append(joins, store.Join{Field: f.Field, Joins: along(a.fields(f.Target, f.selected.Selections)), Found: a.rows(f.Target).set})
 		}
 		return joins
 	}
-	return plan(fields)
+	return along(fields)
 }
 
 func (a lookahead) byID(t *authz.Type, ids []string, fields []wanted) ([]store.Record, error) {

@@ -37,14 +37,27 @@ var reports = table{"reports", `id, subject, target_type, target_id, reason, des
 	}
 }}
 
-var notifications = table{"notifications", "id, user_id, kind, text, subject_type, subject_id, read_at" + stamped, func(w *world, out *sink) {
-	notify := func(to *user, at time.Time, kind, text, subjectType, subjectID string) {
+var notifications = table{"notifications", "id, user_id, kind, text, subject_type, subject_id, job_id, read_at" + stamped, func(w *world, out *sink) {
+	// The database finds the job of most subjects by itself.
+	notifyUnder := func(jobID any, to *user, at time.Time, kind, text, subjectType, subjectID string) {
 		if to != nil {
-			out.row(once(at, nil), ID("notification", to.id+kind+subjectID), to, kind, text, subjectType, subjectID,
+			out.row(once(at, nil), ID("notification", to.id+kind+subjectID), to, kind, text, subjectType, subjectID, jobID,
 				when(at.Before(w.ago(10*day)), at.Add(3*time.Hour)))
 		}
 	}
+	notify := func(to *user, at time.Time, kind, text, subjectType, subjectID string) {
+		notifyUnder(nil, to, at, kind, text, subjectType, subjectID)
+	}
 	for _, e := range w.employers[:len(demoEmployers)] {
+		for _, j := range e.jobs {
+			if j.hasTeam {
+				notify(e.teammate(), j.created.Add(time.Hour), "JOB_TEAM_JOINED", "You are on the hiring team for "+j.position.title+".", "Job", j.id)
+			}
+		}
+		if j := e.inviting(); j != nil {
+			notifyUnder(j.id, w.candidates[demoInvitee].user, w.ago(day), "INVITED_TO_APPLY",
+				"You have been invited to apply for "+j.position.title+".", "JobInvitation", ID("jobInvitation", e.key))
+		}
 		for _, reviewer := range []*user{w.admin, w.ops} {
 			if e.status == "PENDING" {
 				notify(reviewer, e.created.Add(time.Hour), "EMPLOYER_SUBMITTED", "An employer is waiting for verification.", "Employer", e.id)
@@ -71,6 +84,10 @@ var notifications = table{"notifications", "id, user_id, kind, text, subject_typ
 			if m.level == "ADMIN" && a.offer == "PENDING_APPROVAL" {
 				notify(m.user, a.offerDrafted(), "OFFER_APPROVAL_REQUESTED", "An offer is waiting for your approval.", "Offer", offer)
 			}
+		}
+		if a.noted() {
+			notifyUnder(a.job.id, a.job.employer.teammate(), a.history(int(screening)).at, "NOTE_MENTION",
+				"You have been mentioned in a note on an application for "+a.job.position.title+".", "Note", ID("note", a.key()))
 		}
 		if a.stage != applied {
 			notify(seeker, a.lastMove().at, "APPLICATION_STAGE_CHANGED", "Your application for "+a.job.position.title+" has moved to another stage.", "Application", a.id())

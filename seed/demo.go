@@ -115,6 +115,8 @@ func demoWorld(now time.Time) *world {
 	w.admin.platformRole, w.ops.platformRole = "ADMIN", "OPS"
 	w.addDemoEmployers()
 	w.addDemoCandidates()
+	added := slices.IndexFunc(w.candidates, func(c *candidate) bool { return c.key == addedCandidate })
+	w.candidates[added].addedBy = w.employers[slices.IndexFunc(w.employers, func(e *employer) bool { return e.key == roundsEmployer })]
 
 	var open []*application
 	for i, plan := range demoEmployers {

@@ -13,7 +13,7 @@ func TestTheDemoHasItsPublishedCounts(t *testing.T) {
 	db := open(t, demo)
 	for table, want := range map[string]string{
 		"employer_members": "30", "candidate_credentials": "30", "skills": "60", "credential_types": "15",
-		"interviews": "40", "inquiries": "8", "reports": "6", "invitations": "2", "candidates WHERE user_id IS NULL": "2",
+		"interviews": "40", "inquiries": "8", "reports": "6", "invitations": "2", "candidates WHERE user_id IS NULL AND employer_id IS NULL": "2",
 		"interviews WHERE scheduled_at BETWEEN now() AND now() + '14 days'": "40",
 	} {
 		expect(t, db, want, "SELECT count(*) FROM "+table)

@@ -11,7 +11,7 @@ var (
 )
 
 var applications = table{"applications", `id, job_id, candidate_id, employer_id, stage, source, applied_at, cover_letter,
-	rating, rejection_reason, last_activity_at` + stamped, func(w *world, out *sink) {
+	rating, rejection_reason, rejected_from, last_activity_at` + stamped, func(w *world, out *sink) {
 	for _, a := range w.applications {
 		id := a.id()
 		d := diceFor(id)
@@ -25,7 +25,8 @@ var applications = table{"applications", `id, job_id, candidate_id, employer_id,
 		}
 		st := stamp{a.applied, a.lastActivity(), a.history(0).by, a.lastMove().by}
 		out.row(st, id, a.job.id, a.candidate.id, a.job.employer.id, a.stage.String(), source, a.applied, a.coverLetter(),
-			when(a.reached > applied || a.stage == rejected, rating), when(a.stage == rejected, pick(d, rejectionReasons)), st.updated)
+			when(a.reached > applied || a.stage == rejected, rating), when(a.stage == rejected, pick(d, rejectionReasons)),
+			when(a.stage == rejected, a.reached.String()), st.updated)
 	}
 }}
 

@@ -30,6 +30,7 @@ func (Scale) Employer(rank int) string { return "employer" + strconv.Itoa(rank) 
 func (s Scale) Admin(rank int) string { return "admin@" + s.Employer(rank) + ".example" }
 
 // Seeker returns the address of a generated seeker, from 1 to Candidates.
+// Those just before the last, at most as many as there are employers, have an account and no profile.
 func (Scale) Seeker(n int) string { return candidateKey(demoCandidates+n) + "@mail.example" }
 
 // SeveralRoles returns the address of a seeker who is also an admin at the
@@ -83,25 +84,36 @@ func (w *world) grow(applications int) {
 	}
 	generated := w.employers[len(demoEmployers):]
 
-	byTrade := map[*trade][]*candidate{}
-	for range scale.Candidates {
+	planned := make([]*application, 0, applications-DemoApplications)
+	adding := generated[:min(len(generated), cap(planned)/20)]
+	byTrade, anyone := map[*trade][]*candidate{}, make([]*candidate, 0, scale.Candidates)
+	for n := range scale.Candidates {
+		if left := scale.Candidates - 1 - n; left > 0 && left <= len(adding) {
+			planned = append(planned, w.addReferral(adding[left-1]))
+			continue
+		}
 		c := w.addCandidate(draw(d, visibilityMix), true)
 		c.trade, _ = pick(d, industries).opening(d.IntN(12))
 		c.credential = draw(d, credentialMix)
-		byTrade[c.trade] = append(byTrade[c.trade], c)
+		byTrade[c.trade], anyone = append(byTrade[c.trade], c), append(anyone, c)
 	}
-	anyone := w.candidates[demoCandidates:]
 	several := anyone[len(anyone)-1]
 	several.user.created = w.ago(480 * day)
 	for i, level := range map[int]string{0: "VIEWER", 1: "RECRUITER", len(generated) - 1: "ADMIN"} {
 		generated[i].members = append(generated[i].members, member{several.user, level})
 	}
 
-	planned := make([]*application, 0, applications-DemoApplications)
-	for i, count := range apportion(cap(planned), 0, shares) {
+	for i, count := range apportion(cap(planned)-len(planned), 0, shares) {
 		planned = append(planned, generateApplications(d, generated[i], count, byTrade, anyone)...)
 	}
 	w.addApplications(planned)
+}
+
+// addReferral makes a profile that is the employer's own, and returns its application to the first job.
+func (w *world) addReferral(e *employer) *application {
+	c := w.addCandidate("HIDDEN", true)
+	c.trade, c.addedBy = e.jobs[0].trade, e
+	return &application{job: e.jobs[0], candidate: c, stage: screening}
 }
 
 func (w *world) addGeneratedEmployer(d dice, key string, index, jobs int) {

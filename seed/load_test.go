@@ -115,6 +115,11 @@ func TestALargeSetIsSkewedAndKeepsTheDemoAndTheSchema(t *testing.T) {
 	}
 	expect(t, db, "ADMIN RECRUITER VIEWER", `SELECT string_agg(access_level, ' ' ORDER BY access_level)
 		FROM employer_members JOIN candidates USING (user_id) WHERE email = $1`, scale.SeveralRoles())
+	expect(t, db, "true", `SELECT count(*) > 0 AND bool_and(EXISTS (SELECT FROM job_members m WHERE m.job_id = a.job_id AND role = 'HIRING_MANAGER'))
+		FROM applications a WHERE is_confidential AND employer_id = $1`, seed.ID("employer", scale.Employer(1)))
+	// Each generated employer has added one person, as one of the demo's has, and nobody else has heard of them.
+	expect(t, db, "5 5", `SELECT concat_ws(' ', count(*), count(DISTINCT c.employer_id) FILTER (WHERE a.employer_id = c.employer_id AND c.user_id IS NULL))
+		FROM candidates c JOIN applications a ON a.candidate_id = c.id WHERE c.employer_id IS NOT NULL`)
 	// From PostgreSQL 16 on, COPY leaves empty pages at the end, so only those with rows are counted.
 	expect(t, db, "true", `SELECT relallvisible >= (SELECT count(DISTINCT (ctid::text::point)[0]) FROM applications) - 1 AND reltuples = 5000
 		FROM pg_class WHERE relname = 'applications'`)

@@ -20,6 +20,8 @@ var Personas = []Persona{
 	{"talent1@quillstone.example", "Quillstone recruiter", "Works the pipeline; sees contact details from screening on"},
 	{"admin@harborline.example", "Harborline admin", "Runs another employer and sees none of Quillstone's hiring"},
 	{"consultant@agency.example", "Consultant", "Admin at Brightwell and only a viewer at Ironvale"},
+	{"viewer@larkmoor.example", "Larkmoor hiring manager", "Only a viewer, but manages a confidential job and interviews for others"},
+	{"talent1@larkmoor.example", "Larkmoor recruiter", "Is outside the confidential job's team, and sees no trace of it"},
 	{"candidate01@mail.example", "Job seeker", "Has a public profile and one new application"},
 	{"candidate02@mail.example", "Hidden job seeker", "Has a hidden profile, two interviews and an offer to answer"},
 }

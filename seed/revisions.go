@@ -32,5 +32,5 @@ func addRevisions(ctx context.Context, tx *sql.Tx, w *world) error {
 	if err != nil {
 		return fmt.Errorf("add revisions: %w", err)
 	}
-	return nil
+	return finishRounds(ctx, tx, w)
 }

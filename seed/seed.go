@@ -69,6 +69,9 @@ func Load(ctx context.Context, ownerURL string, opts Options) error {
 	return nil
 }
 
+// withoutChangeLog spares the log an entry for each row. A cursor from before the load would miss them, so it expires.
+const withoutChangeLog = "SET LOCAL hiregate.unlogged = on; SELECT policy.reset_changes()"
+
 func load(ctx context.Context, db *sql.DB, opts Options) error {
 	tx, err := db.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted})
 	if err != nil {
@@ -76,6 +79,9 @@ func load(ctx context.Context, db *sql.DB, opts Options) error {
 	}
 	defer func() { _ = tx.Rollback() }()
 	if err := claim(ctx, tx); err != nil {
+		return err
+	}
+	if _, err := tx.ExecContext(ctx, withoutChangeLog); err != nil {
 		return err
 	}
 	w := demoWorld(opts.Now.UTC().Truncate(time.Second))
@@ -97,7 +103,14 @@ func load(ctx context.Context, db *sql.DB, opts Options) error {
 	if err != nil {
 		return err
 	}
-	return tx.Commit()
+	if err := tx.Commit(); err != nil || opts.Applications <= DemoApplications {
+		return err
+	}
+	// Rows that were changed after the copy have left their pages unfit for index-only scans.
+	if _, err := db.ExecContext(ctx, "VACUUM (INDEX_CLEANUP ON) "+tableList()); err != nil {
+		return fmt.Errorf("the data is loaded, but not vacuumed: %w", err)
+	}
+	return nil
 }
 
 // claim locks out other writers if the database is empty. It looks before it

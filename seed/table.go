@@ -18,10 +18,12 @@ type table struct {
 // tables is ordered so that each refers only to those before it.
 var tables = []table{
 	users, passwords, skills, credentialTypes,
-	employers, members, invitations, jobs, jobSkills, jobCredentials,
+	employers, members, invitations, apiKeys, webhooks, webhookEndpoints, webhookDeliveries,
+	jobs, jobSkills, jobCredentials,
 	candidates, candidateSkills, credentials,
 	applications, stageChanges, interviews, interviewers, offers,
-	inquiries, reports, notifications, reminders, auditEvents,
+	inquiries, reports, notifications, reminders, auditEvents, readEvents,
+	jobMembers, jobInvitations, questions, answers, inquiryAnswers, notes, mentions, scorecards, scoredBy, criterionRatings,
 }
 
 // stamped ends the columns of a table whose rows go through sink.row.

@@ -73,6 +73,8 @@ type job struct {
 	trade           *trade
 	position        position
 	created         time.Time
+	hasTeam         bool
+	confidential    bool
 }
 
 func (j *job) wasPublished() bool {
@@ -89,6 +91,8 @@ type candidate struct {
 	created time.Time
 	// credential is the status of the one that they hold, if any.
 	credential string
+	// addedBy is the employer whose own the profile is, if any.
+	addedBy *employer
 }
 
 type inquiry struct {
@@ -130,6 +134,8 @@ func (w *world) addJob(e *employer, status string, oldest time.Duration) {
 		j.created = w.ago(d.span(day, 6*day))
 	}
 	e.jobs = append(e.jobs, j)
+	j.confidential = j.hidden()
+	j.hasTeam = j.confidential || j.worked()
 	w.jobs = append(w.jobs, j)
 }
 

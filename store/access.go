@@ -36,6 +36,9 @@ func (r *Repo) Access(ctx context.Context, t *authz.Type, ids []string) (map[str
 	for _, f := range t.Fields {
 		conditions = append(conditions, r.view.Unmasked(f), r.view.Reaches(f), r.view.MayAdd(f))
 	}
+	for _, v := range r.vetoes(r.table(t)) {
+		conditions = append(conditions, v.concerns(t))
+	}
 	verdicts, err := r.Check(ctx, t, ids, conditions)
 	if err != nil {
 		return nil, err
@@ -57,7 +60,7 @@ func (r *Repo) Access(ctx context.Context, t *authz.Type, ids []string) (map[str
 		}
 		found[id] = a
 	}
-	return found, r.applyVetoes(ctx, r.table(t), found)
+	return found, r.applyVetoes(ctx, r.table(t), found, verdicts)
 }
 
 // hides reports whether a field is masked, leads only to rows that the viewer cannot read, or is worked out from a masked one.
@@ -87,12 +90,20 @@ func movesOf(t *authz.Type, held []*authz.Rule) []*Move {
 	return moves
 }
 
-func (r *Repo) applyVetoes(ctx context.Context, t *table, found map[string]*Access) error {
+// concerns holds for the rows whose state the veto can bear on.
+func (v veto) concerns(t *authz.Type) authz.Expr {
+	if v.from == "" {
+		return authz.Always
+	}
+	return t.InState(v.from)
+}
+
+func (r *Repo) applyVetoes(ctx context.Context, t *table, found map[string]*Access, verdicts map[string]Verdicts) error {
 	for _, v := range r.vetoes(t) {
 		vetoed := func(m *Move) bool { return slices.Contains(v.to, m.To) }
 		ids := slices.DeleteFunc(slices.Sorted(maps.Keys(found)), func(id string) bool {
 			offered := v.to == nil && found[id].CanDelete || slices.ContainsFunc(found[id].Moves, vetoed)
-			return !offered
+			return !offered || !verdicts[id][v.concerns(t.Type)]
 		})
 		if len(ids) == 0 {
 			continue
@@ -121,9 +132,9 @@ func (t *table) inUse(ctx context.Context, system *Repo, ids []string) (map[stri
 	var cases string
 	for _, other := range system.Policy().Types {
 		for _, f := range other.Fields {
-			outlives := f == other.Tenant && !f.Required
+			outlives := f == other.Tenant && !f.Required || f.Directive("outlives").Present()
 			if f.Target == t.Type && (f.Kind == authz.ToOne || f.Kind == authz.Links) &&
-				f != other.Parent && f.CopiedFrom == nil && !isAuthor(f) && !outlives {
+				f != other.Parent && f.CopiedFrom == nil && !f.IsAuthor() && !outlives {
 				cases += " WHEN EXISTS (SELECT FROM " + other.Table + " other WHERE " + f.Join("other", "t") + " OFFSET 0) THEN '" + authz.Plural(other.Name) + "'"
 			}
 		}

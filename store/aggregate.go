@@ -38,17 +38,17 @@ func (r *Repo) CountBy(ctx context.Context, f *authz.Field, filter *Input) ([]Ta
 // CountByWeek counts them by the Monday, in the zone, of the week in which the field's time falls.
 func (r *Repo) CountByWeek(ctx context.Context, f *authz.Field, zone *time.Location, filter *Input) ([]Tally, error) {
 	return r.tally(ctx, f, filter, func(q *authz.SQL, rows string) string {
-		return "SELECT to_char(week, 'YYYY-MM-DD'), n FROM (SELECT date_trunc('week', " + wallClock(q, "a.value", zone) + ") AS week, " +
-			"count(*) AS n FROM " + rows + " GROUP BY 1) weeks WHERE week IS NOT NULL ORDER BY week"
+		// date_trunc would work out each row's date, which takes most of the time. The origin is a Monday.
+		return "SELECT to_char(week AT TIME ZONE 'UTC', 'YYYY-MM-DD'), n FROM (SELECT date_bin('7 days', " + wallClock(q, "a.value", zone) +
+			", '0001-01-01 00:00+00') AS week, count(*) AS n FROM " + rows + " GROUP BY 1) weeks WHERE week IS NOT NULL ORDER BY week"
 	})
 }
 
-// wallClock writes what the clocks of a zone showed at a past time. It sends the zone's offsets instead of its name, because
+// wallClock writes what the clocks of a zone showed at a past time, as a time in UTC. It sends the zone's offsets instead of its name, because
 // a PostgreSQL may lack the older names that browsers still report, such as Asia/Calcutta.
 func wallClock(q *authz.SQL, column string, zone *time.Location) string {
-	utc := column + " AT TIME ZONE 'UTC'"
 	if zone == time.UTC {
-		return utc
+		return column
 	}
 	var changes pq.StringArray
 	var offsets pq.Int64Array
@@ -64,7 +64,7 @@ func wallClock(q *authz.SQL, column string, zone *time.Location) string {
 	changes = append(changes, "-infinity")
 	slices.Reverse(changes)
 	slices.Reverse(offsets)
-	return utc + " + (" + q.Arg(offsets, "integer[]") + ")[width_bucket(" + column + ", " + q.Arg(changes, "timestamptz[]") + ")] * interval '1 second'"
+	return column + " + (" + q.Arg(offsets, "integer[]") + ")[width_bucket(" + column + ", " + q.Arg(changes, "timestamptz[]") + ")] * interval '1 second'"
 }
 
 // History is the way from a row to the entries that record its steps.

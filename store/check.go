@@ -49,19 +49,27 @@ func open(conditions []authz.Expr) []authz.Expr {
 func (r *Repo) verdicts(ctx context.Context, q *authz.SQL, from string, conditions []authz.Expr) (map[string]Verdicts, error) {
 	conditions = open(conditions)
 	var id string
-	held := make([]bool, len(conditions))
-	columns, dest := []string{"t.id"}, []any{&id}
+	// Rules that differ only in their roles or states come to the same test, which is made once.
+	columns, places := []string{"t.id"}, make([]int, len(conditions))
 	for i, e := range conditions {
-		columns, dest = append(columns, "("+q.Test(e, "t")+") IS TRUE"), append(dest, &held[i])
+		column := "(" + q.Test(e, "t") + ") IS TRUE"
+		if places[i] = slices.Index(columns, column); places[i] < 0 {
+			places[i], columns = len(columns), append(columns, column)
+		}
+	}
+	held, dest := make([]bool, len(columns)), []any{&id}
+	for i := 1; i < len(columns); i++ {
+		dest = append(dest, &held[i])
 	}
 	found := map[string]Verdicts{}
-	err := r.query(ctx, "SELECT "+strings.Join(columns, ", ")+" FROM "+from, q.Args(), func(rows *sqlx.Rows) error {
+	err := r.queryPlain(ctx, "SELECT "+strings.Join(columns, ", ")+" FROM "+from, q.Args(), func(rows *sqlx.Rows) error {
 		if err := rows.Scan(dest...); err != nil {
 			return err
 		}
-		found[id] = Verdicts{authz.Always: true}
+		found[id] = make(Verdicts, len(conditions)+1)
+		found[id][authz.Always] = true
 		for i, e := range conditions {
-			found[id][e] = held[i]
+			found[id][e] = held[places[i]]
 		}
 		return nil
 	})

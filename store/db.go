@@ -32,11 +32,18 @@ type Options struct {
 	PoolSize         int           `name:"pool-size" default:"16" help:"Most connections to the database."`
 	StatementCache   int           `name:"statement-cache" default:"256" help:"Prepared statements kept per connection. Set 0 behind PgBouncer in transaction mode."`
 	StatementTimeout time.Duration `name:"statement-timeout" default:"10s" help:"Longest that one SQL statement may run."`
+	ChangeRetention  time.Duration `name:"change-retention" default:"168h" help:"How long the change log is kept, and so how old a cursor of the change feed may be."`
+	RecordReads      bool          `name:"record-reads" default:"true" negatable:"" help:"Record who reads sensitive fields, downloads files and exports lists."`
+	ReadRetention    time.Duration `name:"read-retention" default:"17520h" help:"How long those records are kept. 0 keeps them for ever."`
 }
 
 // DefaultOptions returns the options that the command line defaults to.
 func DefaultOptions(url string) Options {
-	return Options{URL: url, ReplicaMaxLag: 10 * time.Second, PoolSize: 16, StatementCache: 256, StatementTimeout: 10 * time.Second}
+	return Options{
+		RecordReads: true, ReadRetention: 2 * 365 * 24 * time.Hour,
+		URL: url, ReplicaMaxLag: 10 * time.Second, PoolSize: 16, StatementCache: 256, StatementTimeout: 10 * time.Second,
+		ChangeRetention: DefaultChangeRetention,
+	}
 }
 
 // settings are the runtime's own. Page sizes and states are written into the statements,
@@ -82,12 +89,18 @@ type DB struct {
 
 	listenURL string
 	hub       *changes.Hub
+	log       *changes.Log
+	retention time.Duration
+	reads     *readQueue
 }
 
 // Open binds the structs to the policy's types and connects.
 func Open(ctx context.Context, opts Options, config Config) (*DB, error) {
 	if opts.PoolSize < 1 || opts.StatementCache < 0 || opts.StatementTimeout < time.Millisecond {
 		return nil, fmt.Errorf("--pool-size must be at least 1, --statement-cache at least 0 and --statement-timeout at least 1ms")
+	}
+	if opts.ChangeRetention < 0 {
+		return nil, errors.New("--change-retention cannot be negative")
 	}
 	if err := opts.cleanURLs(); err != nil {
 		return nil, err
@@ -100,7 +113,13 @@ func Open(ctx context.Context, opts Options, config Config) (*DB, error) {
 		config.Hooks = &Hooks{}
 	}
 	config.Hooks = config.Hooks.withNotices()
-	db := &DB{config: config, listenURL: cmp.Or(opts.ListenURL, opts.URL), hub: changes.NewHub()}
+	reads, err := newReadQueue(opts, config.Policy)
+	if err != nil {
+		return nil, err
+	}
+	db := &DB{config: config, reads: reads, listenURL: cmp.Or(opts.ListenURL, opts.URL)}
+	db.hub = changes.NewHub(db.readTail)
+	db.log, db.retention = changes.NewLog(config.Policy), cmp.Or(opts.ChangeRetention, DefaultChangeRetention)
 	db.kept, _ = lru.New[string, *keptViewer](viewersKept) // Only a size below 1 fails.
 	if err := db.bind(); err != nil {
 		return nil, err
@@ -152,8 +171,9 @@ func (db *DB) Ping(ctx context.Context) error { return db.probe.PingContext(ctx)
 // Stats describes the pool.
 func (db *DB) Stats() sql.DBStats { return db.pool.Stats() }
 
-// Close ends every connection.
+// Close stores the reads that wait to be recorded, and ends every connection.
 func (db *DB) Close() error {
+	db.closeReads()
 	return errors.Join(db.replica.close(), db.probe.Close(), db.pool.Close())
 }
 

@@ -18,26 +18,8 @@ func (r *Repo) Watch(t *authz.Type, employerID, jobID *string) (*Feed, error) {
 	return r.Subscribe(t, map[string]*string{"employerId": employerID, "jobId": jobID})
 }
 
-func (n *Notice) releasedFields() map[string]*string {
-	return map[string]*string{"application": &n.ApplicationID, "employer": &n.EmployerID, "job": &n.JobID, "candidate": &n.CandidateID, "user": &n.UserID}
-}
-
-func (n *Notice) fillReleasedFields() {
-	for key, field := range n.releasedFields() {
-		*field = n.received.Facts[key]
-	}
-}
-
-// facts also serves a notice that a released program has put together itself.
-func (n *Notice) facts() map[string]string {
-	if n.received != nil {
-		return n.received.Facts
-	}
-	facts := map[string]string{}
-	for key, field := range n.releasedFields() {
-		facts[key] = *field
-	}
-	return facts
+func (n *Notice) fillReleasedFields(facts map[string]string) {
+	n.ApplicationID, n.EmployerID, n.JobID, n.CandidateID, n.UserID = facts["application"], facts["employer"], facts["job"], facts["candidate"], facts["user"]
 }
 
 func (r ExplainRequest) tenant() *string {

@@ -55,6 +55,9 @@ func (r *Repo) Erase(ctx context.Context, person Person) (*Erasure, error) {
 			return nil, err
 		}
 	}
+	if err := e.dropAnswers(ctx); err != nil {
+		return nil, err
+	}
 	if !policy.HasFiles() {
 		return e, nil
 	}

@@ -20,11 +20,16 @@ type Person struct {
 // Traces returns the ids of the rows that are a person's, as @personal declares it, by their types' names. Call it as SYSTEM.
 // It first waits for their own writes in progress, and keeps out further ones until the transaction ends.
 func (r *Repo) Traces(ctx context.Context, p Person) (map[string][]string, error) {
+	return r.traces(ctx, p, true)
+}
+
+// traces only reads, unless it is to lock.
+func (r *Repo) traces(ctx context.Context, p Person, lock bool) (map[string][]string, error) {
 	people := r.Policy().People
 	var accounts pq.StringArray
 	err := r.scan(ctx, "SELECT ARRAY(SELECT id FROM "+people.Table+" WHERE email = $1::text OR id = ANY($2::uuid[]) ORDER BY id)",
 		[]any{p.Email, idArray(p.IDs)}, &accounts)
-	if err == nil {
+	if err == nil && lock {
 		err = r.lockAccounts(ctx, accounts)
 	}
 	found := map[string][]string{people.Name: accounts}

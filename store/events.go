@@ -5,10 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
-	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"hiregate/authz"
 	"hiregate/store/internal/changes"
@@ -24,68 +22,6 @@ const (
 	Removed ChangeKind = "REMOVED"
 )
 
-// Notice tells of a write to a row of a type that has @watched. It is not yet authorized.
-type Notice struct {
-	Kind ChangeKind `json:"kind"`
-	Type string     `json:"type,omitempty"`
-	ID   string     `json:"id,omitempty"`
-
-	// Deprecated: Read the row.
-	ApplicationID string `json:"application,omitempty"`
-	// Deprecated: Read the row.
-	EmployerID string `json:"employer,omitempty"`
-	// Deprecated: Read the row.
-	JobID string `json:"job,omitempty"`
-	// Deprecated: Read the row.
-	CandidateID string `json:"candidate,omitempty"`
-	// Deprecated: Read the row.
-	UserID string `json:"user,omitempty"`
-
-	received *changes.Notice
-}
-
-// Feed is the changes that may concern one subscriber.
-type Feed struct{ feed *changes.Feed }
-
-// Next waits for a change. UNAVAILABLE means that some were lost, and that no more will come.
-func (f *Feed) Next(ctx context.Context) (*Notice, error) {
-	received, err := f.feed.Next(ctx)
-	if err != nil {
-		return nil, err
-	}
-	n := &Notice{Kind: ChangeKind(received.Kind), Type: received.Type, ID: received.ID, received: received}
-	n.fillReleasedFields()
-	return n, nil
-}
-
-// Close stops the feed.
-func (f *Feed) Close() { f.feed.Close() }
-
-// Subscribe opens a feed of the changes to t that may concern the viewer. It refuses one who has no grant on t.
-// only narrows it to the rows that refer to the given ids, by names such as "ticketId". A nil id is no condition.
-func (r *Repo) Subscribe(t *authz.Type, only map[string]*string) (*Feed, error) {
-	if t.Watch == nil {
-		return nil, fmt.Errorf("%s is not @watched, so its changes are not announced", t.Name)
-	}
-	if err := r.MayRead(t); err != nil {
-		return nil, err
-	}
-	filter := map[string]string{}
-	for _, name := range slices.Sorted(maps.Keys(only)) {
-		if id := only[name]; id != nil {
-			var err error
-			if filter[strings.TrimSuffix(name, "Id")], err = ParseID(name, *id); err != nil {
-				return nil, err
-			}
-		}
-	}
-	feed, err := r.tx.db.hub.Open(t.Name, r.Viewer().ID(), r.view.Audience(t), filter)
-	if err != nil {
-		return nil, err
-	}
-	return &Feed{feed}, nil
-}
-
 // Listen feeds subscriptions until stop is called. It calls recheck when a user's session has ended,
 // and with an empty id when it may have missed that.
 func (db *DB) Listen(ctx context.Context, log *slog.Logger, recheck func(userID string)) (stop func(), err error) {
@@ -98,29 +34,6 @@ func (db *DB) Listen(ctx context.Context, log *slog.Logger, recheck func(userID 
 	return (&changes.Listener{Hub: db.hub, URL: db.listenURL, Log: log, Recheck: recheck, Send: send}).Start(ctx)
 }
 
-// CouldRead reports whether the viewer would read the row that n removed, were it still there.
-// It runs the type's own read rule, with the notice's facts standing in for the row and its masters.
-func (r *Repo) CouldRead(ctx context.Context, n *Notice) (readable bool, err error) {
-	t, q, facts := r.Policy().Type(n.Type), r.view.SQL(), n.facts()
-	if t == nil || t.Watch == nil {
-		return false, nil
-	}
-	var standIns []string
-	for of := t; of != nil; of = masterOf(of) {
-		row := map[string]string{"id": n.ID}
-		for f, key := range t.Watch.Facts {
-			if f.Owner == of && facts[key] != "" {
-				row[f.Column] = facts[key]
-			}
-		}
-		encoded, _ := json.Marshal(row) // Strings always marshal.
-		standIns = append(standIns, of.Table+" AS (SELECT * FROM "+r.table(of).fromJSON(q.Arg(string(encoded), "jsonb"))+")")
-	}
-	sql := "WITH " + strings.Join(standIns, ", ") + " SELECT true FROM " + t.Table + " t WHERE " + q.Test(r.view.Readable(t), "t")
-	err = r.scan(ctx, sql, q.Args(), &readable)
-	return readable, err
-}
-
 func masterOf(t *authz.Type) *authz.Type {
 	if t.Parent == nil {
 		return nil
@@ -129,8 +42,8 @@ func masterOf(t *authz.Type) *authz.Type {
 }
 
 func (r *Repo) notify(ctx context.Context, n *changes.Notice) error {
-	_, err := r.exec(ctx, "SELECT pg_notify('"+changes.Channel+"', $1)", n.Encode())
-	return err
+	payload, _ := json.Marshal(n.Encode()) // Strings always marshal.
+	return r.putOff(ctx, "SELECT 1 FROM jsonb_array_elements_text("+lotValues+") payload, pg_notify('"+changes.Channel+"', payload)", "", string(payload))
 }
 
 // notifyServers tells every server of a change to one user's roles or sessions.
@@ -170,7 +83,7 @@ func announceGains(ctx context.Context, e *Event) error {
 	return nil
 }
 
-// announce runs as SYSTEM.
+// announce is for the subscribers of a server of an earlier release, which does not read the log. It runs as SYSTEM.
 func (r *Repo) announce(ctx context.Context, op authz.Operation, t *authz.Type, row Record) error {
 	if t.Watch == nil || !slices.Contains(t.Watch.Operations, op) {
 		return nil

@@ -1,8 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/jmoiron/sqlx"
@@ -13,7 +15,7 @@ import (
 
 // ExplainRequest names whose access to explain, and to what.
 type ExplainRequest struct {
-	// Email is empty for a guest.
+	// Email is a person's address, or the id of a program. It is empty for a guest.
 	Email string
 	// Type is a stored type's name, in any letter case, singular or plural.
 	Type string
@@ -26,32 +28,46 @@ type ExplainRequest struct {
 }
 
 // Explain says what another person may do, and why. The repository's viewer needs the EXPLAIN grant on the type
-// and its masters. It only reads.
+// and its masters. With that grant at a tenant, they ask about its own rows, and a guest or a colleague's seats there. It only reads.
 func (r *Repo) Explain(ctx context.Context, request ExplainRequest) (*authz.Explanation, error) {
-	t, err := r.explainable(request.Type)
+	m, err := r.remitOver(request.Type)
 	if err != nil {
 		return nil, err
 	}
-	var id, email string
+	var id, email, userID string
 	if request.ID != nil {
 		if id, err = ParseID("id", *request.ID); err != nil {
 			return nil, err
 		}
 	}
-	if request.Email != "" {
-		if _, email, err = r.Secrets().UserAt(ctx, "email", request.Email); err != nil {
-			return nil, err
-		}
+	programID, notAnID := ParseID("email", request.Email)
+	if notAnID != nil && request.Email != "" {
+		userID, email, err = r.Secrets().UserAt(ctx, "email", request.Email)
 	}
-	return observe(ctx, r.tx.db, Call{Operation: "explain", Type: t.Name}, func(ctx context.Context) (*authz.Explanation, error) {
-		person, err := r.person(ctx, email, request.tenant())
+	if err == nil && m.limited() {
+		m, err = m.narrowed(ctx, request, cmp.Or(userID, programID))
+	}
+	if err == nil && notAnID == nil {
+		email, err = r.programName(ctx, programID)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return observe(ctx, r.tx.db, Call{Operation: "explain", Type: m.Name}, func(ctx context.Context) (*authz.Explanation, error) {
+		person, err := r.person(ctx, email, programID)
+		if err == nil && request.tenant() != nil {
+			person, err = m.confine(ctx, person, *request.tenant())
+		}
 		if err != nil {
 			return nil, err
 		}
-		w := witness{person: r.tx.As(person), system: r.System().Projecting(nil)}
-		explanation, err := w.person.view.Explain(email, t, id, func(q authz.Question) (*authz.Evidence, error) { return w.gather(ctx, q) })
+		w := witness{m, r.tx.As(m.subject(person)), r.System().Projecting(nil)}
+		explanation, err := w.person.view.Explain(email, m.Type, id, func(q authz.Question) (*authz.Evidence, error) { return w.gather(ctx, q) })
 		if err != nil {
 			return nil, err
+		}
+		if m.limited() {
+			r.view.Abridge(explanation)
 		}
 		roles, err := w.roles(ctx)
 		explanation.SetRoles(roles)
@@ -59,39 +75,33 @@ func (r *Repo) Explain(ctx context.Context, request ExplainRequest) (*authz.Expl
 	})
 }
 
-// explainable finds the type that a person meant, and checks the grant. Someone with no grant learns nothing else.
-func (r *Repo) explainable(name string) (*authz.Type, error) {
-	granted := func(t *authz.Type) bool { return len(r.view.Rules(t, authz.Explain)) > 0 }
-	if !slices.ContainsFunc(r.Policy().Types, granted) {
-		return nil, denied(r.Viewer(), "explain access")
-	}
-	if r.Viewer().Confinement != "" {
-		return nil, fault.Input(r.Policy().TenantHeader(), "cannot narrow an explanation; leave it out, and confine the person with %sId", r.Policy().TenantName())
-	}
-	plain := strings.NewReplacer("_", "", "-", "", " ", "").Replace(name)
-	var names []string
-	for _, t := range r.Policy().Types {
-		names = append(names, t.Name)
-		if !strings.EqualFold(plain, t.Name) && !strings.EqualFold(plain, authz.Plural(t.Name)) {
+// programName says what to call the program with this id: its type, and its name if it has one.
+func (r *Repo) programName(ctx context.Context, id string) (string, error) {
+	for _, role := range r.Policy().Roles() {
+		if !role.Program {
 			continue
 		}
-		for link := t; ; link = link.Parent.Target {
-			if !granted(link) || r.view.Readable(link) != authz.Always {
-				return nil, denied(r.Viewer(), "explain %s", authz.Plural(link.Name))
-			}
-			if link.Parent == nil {
-				return t, nil
-			}
+		t := role.AttributeOf
+		found, err := r.Projecting(nil).ByID(ctx, t, []string{id}, nil)
+		if err != nil {
+			return "", err
+		}
+		if row := found[id]; row != nil {
+			return t.Name + " " + strconv.QuoteToGraphic(r.table(t).slots[cmp.Or(t.Field("name"), t.Field("id"))].get(row).text()), nil
 		}
 	}
-	slices.Sort(names)
-	return nil, fault.Input("type", "must be one of %s", strings.Join(names, ", "))
+	return "", fault.Input("email", "names no user or program")
 }
 
 // person loads the viewer that a request of theirs would have.
-func (r *Repo) person(ctx context.Context, email string, tenantID *string) (*authz.Viewer, error) {
-	v := &authz.Viewer{}
-	if email != "" {
+func (r *Repo) person(ctx context.Context, email, programID string) (v *authz.Viewer, err error) {
+	if v = new(authz.Viewer); programID != "" {
+		if v, err = r.tx.LoadViewer(ctx, Identity{ProgramID: programID}); fault.Is(err, fault.Unauthenticated) {
+			return nil, fault.Input("email", "names %s, which no longer works, so each request with it is refused", email)
+		} else if err != nil {
+			return nil, err
+		}
+	} else if email != "" {
 		var userID string
 		err := r.System().scan(ctx, "SELECT id FROM "+r.Policy().People.Table+" WHERE email = $1", []any{email}, &userID)
 		if err != nil {
@@ -104,15 +114,17 @@ func (r *Repo) person(ctx context.Context, email string, tenantID *string) (*aut
 			return nil, err
 		}
 	}
-	if tenantID == nil {
-		return v, nil
+	return v, nil
+}
+
+// confine narrows the person as their request would be. Whether someone without a seat could, may depend on their other roles.
+func (m remit) confine(ctx context.Context, v *authz.Viewer, tenantID string) (*authz.Viewer, error) {
+	tenant := m.asker.Policy().TenantName()
+	id, err := ParseID(tenant+"Id", tenantID)
+	if err != nil || m.limited() {
+		return v.ConfinedTo(id), err
 	}
-	tenant := r.Policy().TenantName()
-	id, err := ParseID(tenant+"Id", *tenantID)
-	if err != nil {
-		return nil, err
-	}
-	allowed, err := r.tx.As(v).MayConfineTo(ctx, id)
+	allowed, err := m.asker.tx.As(v).MayConfineTo(ctx, id)
 	if err == nil && !allowed {
 		err = fault.Input(tenant+"Id", "names no %s that this person can read, so a request of theirs with it is refused", tenant)
 	}
@@ -136,6 +148,9 @@ func (w witness) roles(ctx context.Context) ([]*authz.HeldRole, error) {
 		seat, active := authz.HeldRole{}, false
 		if err := rows.Scan(&names, &at, &seat.TenantID, &seat.Verified, &seat.TenantName, &active); err != nil {
 			return err
+		}
+		if w.remit.limited() && !slices.Contains(w.remit.tenants, *seat.TenantID) {
+			return nil
 		}
 		if at != *seat.TenantID {
 			seat.At = &at

@@ -16,7 +16,10 @@ import (
 
 // witness asks each layer by itself. The gateway's conditions are the person's but run under SYSTEM's row security,
 // which hides nothing. The database is asked under the person's, with no condition of the gateway's.
-type witness struct{ person, system *Repo }
+type witness struct {
+	remit          remit
+	person, system *Repo
+}
 
 // digest tells two sets of rows apart without loading either.
 const digest = "count(*), coalesce(bit_xor(uuid_hash_extended(t.id, 0)), 0)"
@@ -26,6 +29,10 @@ func (w witness) gather(ctx context.Context, question authz.Question) (*authz.Ev
 	steps := []func(context.Context) error{x.readPolicies, x.askGateway, x.checkStamps, x.askRowSecurity}
 	if x.ID != "" {
 		steps = append(steps, x.askWritePolicies, x.askVetoes)
+	}
+	if x.remit.limited() {
+		// Row security cannot leave out what the asker may not know of the person.
+		steps = []func(context.Context) error{x.askGateway, x.repeatGateway, x.askVetoes}
 	}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
@@ -56,9 +63,9 @@ func (x *inquest) from(q *authz.SQL) string { return x.Type.Table + " t WHERE " 
 
 func (x *inquest) chosen(q *authz.SQL) string {
 	if x.ID == "" {
-		return "true"
+		return x.remit.within(q, x.Type)
 	}
-	return "t.id = " + q.Arg(x.ID, "uuid")
+	return "t.id = " + q.Arg(x.ID, "uuid") + " AND " + x.remit.within(q, x.Type)
 }
 
 func (x *inquest) askGateway(ctx context.Context) (err error) {
@@ -95,9 +102,9 @@ func (x *inquest) askGateway(ctx context.Context) (err error) {
 
 // test counts the one row as meeting each condition, or not.
 func (x *inquest) test(ctx context.Context, q *authz.SQL, from string, conditions []authz.Expr) (map[authz.Expr]int, error) {
-	verdicts, err := x.system.verdicts(ctx, q, from, conditions)
+	verdicts, err := x.system.adaptedVerdicts(ctx, q, from, x.ID, conditions, x.remit.seen)
 	counts := map[authz.Expr]int{}
-	for e, held := range verdicts[x.ID] {
+	for e, held := range verdicts {
 		if held {
 			counts[e] = 1
 		}
@@ -110,7 +117,7 @@ func (x *inquest) countEach(ctx context.Context) error {
 	x.found.Stored = map[authz.Expr]int{}
 	for _, e := range append(open(x.Stored), authz.Always) {
 		q, rows := x.person.view.SQL(), 0
-		sql := "SELECT count(*) FROM " + x.Type.Table + " t WHERE " + q.Search(e, "t")
+		sql := "SELECT count(*) FROM " + x.from(q) + " AND " + q.Search(x.remit.seen(e), "t")
 		if err := x.system.scan(ctx, sql, q.Args(), &rows); err != nil {
 			return err
 		}
@@ -137,6 +144,11 @@ func (x *inquest) checkStamps(ctx context.Context) error {
 			return err
 		}
 	}
+	return nil
+}
+
+func (x *inquest) repeatGateway(context.Context) error {
+	x.found.Database[authz.Read], x.found.SameRows = x.found.Stored[x.person.view.Readable(x.Type)], true
 	return nil
 }
 
@@ -208,7 +220,7 @@ func (x *inquest) askVetoes(ctx context.Context) error {
 		if states == nil {
 			op, states = authz.Delete, []string{""}
 		}
-		if !covered(op) {
+		if x.ID == "" || !covered(op) {
 			continue
 		}
 		objections, err := v.object(ctx, x.system, []string{x.ID})

@@ -57,6 +57,17 @@ func (r *Repo) holdsFile(q *authz.SQL) string {
 	return "(" + strings.Join(holders, " OR ") + ")"
 }
 
+// programUpload starts what stands for a guest's address in a program's upload.
+const programUpload = "program "
+
+// UploaderOf returns whose a viewer's uploads are. A guest's address is for the caller to add.
+func UploaderOf(v *authz.Viewer) Uploader {
+	if v.ProgramID != "" {
+		return Uploader{Guest: programUpload + v.ProgramID}
+	}
+	return Uploader{UserID: v.UserID}
+}
+
 // attach claims each file that the caller's input newly names, which must be an upload of their own. What SYSTEM or
 // a hook sets is not the caller's input, so either may copy a file from one row to another.
 func (p *pipeline) attach(ctx context.Context) error {
@@ -70,9 +81,11 @@ func (p *pipeline) attach(ctx context.Context) error {
 		}
 		// Nothing but its unguessable id ties a guest to an upload, so the id works once.
 		var contentType string
+		by := UploaderOf(p.Viewer())
 		err := p.system.scan(ctx, `UPDATE files SET attached_at = now(), guest = NULL WHERE id = $1 AND is_complete
-			AND CASE WHEN $2::text = '' THEN guest IS NOT NULL ELSE uploaded_by_id = nullif($2::text, '')::uuid END
-			RETURNING content_type`, []any{v.text(), p.Viewer().UserID}, &contentType)
+			AND CASE WHEN $2::text = '' THEN guest = $3::text OR $3 = '' AND NOT starts_with(guest, '`+programUpload+`')
+				ELSE uploaded_by_id = nullif($2::text, '')::uuid END
+			RETURNING content_type`, []any{v.text(), by.UserID, by.Guest}, &contentType)
 		switch {
 		case err != nil:
 			return err

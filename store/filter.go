@@ -69,7 +69,7 @@ func (s *slot) parseFilter(test Test, v value) (value, error) {
 	switch {
 	case test == Unset, test == Past:
 		return v, nil
-	case test == Equals && s.format == "EMAIL":
+	case test == Equals && s.IsAddress():
 		spellings, err := emailSpellings(v.text())
 		return value{items: spellings}, err
 	}

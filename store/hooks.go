@@ -28,6 +28,9 @@ type Event struct {
 
 	input *Input
 	path  string
+	// start and began are what StartIn and Backdate have asked for.
+	start string
+	began time.Time
 }
 
 // Once looks a value up for the first of a write's hooks that asks for its type, and hands the others the same.
@@ -104,6 +107,7 @@ type Hooks struct {
 	locks     map[reflect.Type]string
 	erasures  []func(context.Context, *Erasure) error
 	passwords []func(ctx context.Context, caller *Repo, userID string) error
+	reads     *readKeeper
 }
 
 // On says when a hook runs.
@@ -166,8 +170,14 @@ type Objector func(ctx context.Context, system *Repo, ids []string) (map[string]
 type veto struct {
 	of reflect.Type
 	// to holds the states of the moves that are vetoed. Without it, deletes are.
-	to     []string
+	to []string
+	// from, if set, narrows that to the moves out of one state.
+	from   string
 	object Objector
+}
+
+func (v veto) stops(from, to string) bool {
+	return slices.Contains(v.to, to) && (v.from == "" || v.from == from)
 }
 
 // VetoDelete lets object stop the delete of a row of the struct T.

@@ -25,6 +25,8 @@ type Input struct {
 	values map[string]value
 	// also holds the conditions of a filter whose names are taken in values.
 	also *Input
+	// nested holds the details that are created with a row, by the name of their list.
+	nested map[string][]*Input
 }
 
 // value is a scalar or a list of them, in text.
@@ -125,6 +127,12 @@ func (in *Input) UnmarshalGQL(raw any) error {
 			}
 		} else if v.null {
 			items = nil
+		}
+		if len(items) > 0 && reflect.ValueOf(items[0]).Kind() == reflect.Map {
+			if err := in.nest(name, items); err != nil {
+				return err
+			}
+			continue
 		}
 		for _, item := range items {
 			text, err := textOf(item)

@@ -101,7 +101,7 @@ func filtersOf(f *authz.Field) ([]Filter, error) {
 		add(f.Name, Resembles)
 	case d.Text("unset") != "":
 		add(d.Text("unset"), Unset)
-	case f.Kind == authz.ToOne && !isAuthor(f), f.Scalar == "Boolean":
+	case f.Kind == authz.ToOne && !f.IsAuthor(), f.Scalar == "Boolean":
 		add(InputName(f), Equals)
 	case f.Kind == authz.Links, f.Enum != nil:
 		add(InputName(f), AnyOf)
@@ -141,8 +141,6 @@ func filtersOf(f *authz.Field) ([]Filter, error) {
 	}
 	return filters, nil
 }
-
-func isAuthor(f *authz.Field) bool { return f.Name == "createdBy" || f.Name == "updatedBy" }
 
 func (l *Listing) filter(name string) (Filter, bool) {
 	i := slices.IndexFunc(l.Filters, func(f Filter) bool { return f.Name == name })

@@ -22,8 +22,15 @@ const Statement = "sql"
 // Middleware wraps every call. It can observe one, bound its time or fail it, but sees neither rows nor the viewer's repository.
 type Middleware func(ctx context.Context, call Call, next func(context.Context) error) error
 
+type unobservedKey struct{}
+
+// unobserved keeps work from the middleware. The read log's batches come at any moment, and belong to no request.
+func unobserved(ctx context.Context) context.Context {
+	return context.WithValue(ctx, unobservedKey{}, true)
+}
+
 func through(ctx context.Context, chain []Middleware, call Call, work func(context.Context) error) error {
-	if len(chain) == 0 {
+	if len(chain) == 0 || ctx.Value(unobservedKey{}) != nil {
 		return work(ctx)
 	}
 	return chain[0](ctx, call, func(ctx context.Context) error { return through(ctx, chain[1:], call, work) })

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"fmt"
 	"time"
 
 	"github.com/jmoiron/sqlx"
@@ -48,9 +49,8 @@ func (r *Repo) Post(ctx context.Context, l Letter) error {
 		return nil
 	}
 	args, _ := json.Marshal(l) // Strings always marshal.
-	_, err := r.exec(ctx, "INSERT INTO "+QueueSchema+".river_job (kind, queue, max_attempts, args) VALUES ($1, $1, $2, $3::text::jsonb)",
-		MailQueue, mailAttempts, string(args))
-	return err
+	return r.putOff(ctx, fmt.Sprintf("INSERT INTO %s.river_job (kind, queue, max_attempts, args) SELECT '%[2]s', '%[2]s', %d, jsonb_array_elements(%s) RETURNING 1",
+		QueueSchema, MailQueue, mailAttempts, lotValues), "", string(args))
 }
 
 // QueueDriver is for the engine's River client, which shares the pool.

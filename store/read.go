@@ -14,9 +14,9 @@ import (
 func (r *Repo) ByID(ctx context.Context, t *authz.Type, ids []string, joins []Join) (map[string]Record, error) {
 	return observe(ctx, r.tx.db, Call{Operation: "get", Type: t.Name, Keys: len(ids)}, func(ctx context.Context) (map[string]Record, error) {
 		found := make(map[string]Record, len(ids))
-		s, q := r.selection(r.table(t), joins, nil), r.view.SQL()
-		sql := "SELECT * FROM (" + s.from(q) + anyID(q, "t.id", ids) + " AND " + q.Test(r.view.Readable(t), "t") + " OFFSET 0) r" +
-			s.joins(q, "r")
+		s := r.selection(r.table(t), joins, nil)
+		q, from, rule, joined := s.start(true)
+		sql := "SELECT * FROM (" + from + anyID(q, "t.id", ids) + " AND " + rule + " OFFSET 0) r" + joined
 		return found, s.read(ctx, r, sql, q, false, func(_ string, row Record) { found[row.Base().ID] = row })
 	})
 }
@@ -30,8 +30,9 @@ func (r *Repo) List(ctx context.Context, t *authz.Type, query Query, joins []Joi
 		}
 		page := &Page{window: l.window}
 		if !query.SkipRows {
-			s, q := r.selection(l.table, joins, l.key), r.view.SQL()
-			sql := "SELECT * FROM (" + s.from(q) + l.firstRows(q) + ") r" + s.joins(q, "r") + l.outerOrder()
+			s := r.selection(l.table, joins, l.key)
+			q, from, _, joined := s.start(false)
+			sql := "SELECT * FROM (" + from + l.firstRows(q) + ") r" + joined + l.outerOrder()
 			if err := s.read(ctx, r, sql, q, false, func(_ string, row Record) { page.add(l.table, row) }); err != nil {
 				return nil, err
 			}
@@ -105,12 +106,12 @@ func (l *lister) each(q *authz.SQL, those authz.Expr, condition string) []string
 func (l *lister) firstRowsAroundNull(q *authz.SQL) string {
 	column, key := l.key.In("t"), masked(l.view, q, "t", l.key.Field)
 	var parts []string
-	// A cursor without a key lies beyond all values, and one with a key before all nulls.
-	if l.after == nil || l.after.Key != nil {
+	values, nulls := l.spans()
+	if values {
 		ways := l.each(q, l.view.Showing(l.key.Field), " AND "+column+" IS NOT NULL"+l.between(q, column))
 		parts = append(parts, l.ids(ways, l.orderOfValues(column)+l.limit()))
 	}
-	if l.before == nil || l.before.Key == nil {
+	if nulls {
 		ways := l.each(q, l.view.Readable(l.table.Type), " AND "+key+" IS NULL"+l.betweenNulls(q))
 		parts = append(parts, l.ids(ways, " ORDER BY t.id"+direction(l.descending != l.backward)+l.limit()))
 	}

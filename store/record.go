@@ -39,12 +39,16 @@ type table struct {
 	columns []*slot
 	// generated are the columns that PostgreSQL computes. They are read, and never written.
 	generated []*slot
-	links     []*slot
-	slots     map[*authz.Field]*slot
-	inputs    map[string]*slot
+	// readable is the columns and then the generated ones.
+	readable []*slot
+	links    []*slot
+	slots    map[*authz.Field]*slot
+	inputs   map[string]*slot
 	// revised is set on a master whose edits wait for review, and revises on the type that they wait in.
 	revised, revises *revising
 	approvals        []approval
+	// unconsulted is Policy.Unconsulted.
+	unconsulted bool
 }
 
 // slot is the place in a struct of a column or a list of links.
@@ -81,6 +85,7 @@ func (db *DB) bind() error {
 			errs = append(errs, err)
 			continue
 		}
+		bound.unconsulted = db.config.Policy.Unconsulted(t)
 		db.tables[t], db.structs[bound.goType] = bound, bound
 	}
 	if len(errs) > 0 {
@@ -121,6 +126,7 @@ func bindTable(t *authz.Type, goType reflect.Type) (*table, error) {
 			bound.columns = append(bound.columns, s)
 		}
 	}
+	bound.readable = slices.Concat(bound.columns, bound.generated)
 	return bound, nil
 }
 

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"strings"
 
 	"github.com/jmoiron/sqlx"
 
@@ -19,16 +18,20 @@ func (r *Repo) Related(ctx context.Context, f *authz.Field, owners []string, que
 		if err != nil {
 			return nil, err
 		}
-		pages := make(map[string]*Page, len(owners))
-		for _, id := range owners {
-			pages[id] = &Page{window: l.window}
+		pages, all := make(map[string]*Page, len(owners)), make([]Page, len(owners))
+		for i, id := range owners {
+			all[i].window, pages[id] = l.window, &all[i]
 		}
 		if !query.SkipRows {
-			s, q := r.selection(l.table, joins, l.key), r.view.SQL()
+			s := r.selection(l.table, joins, l.key)
+			q, from, _, joined := s.start(false)
 			key := masked(r.view, q, "t", l.key.Field)
-			sql := "SELECT * FROM " + r.owners(q, f, owners) + " CROSS JOIN LATERAL (" + s.from(q) + l.belonging(q, f) +
-				" AND (true" + strings.Join(l.ranges(q, key, l.nullable), " OR true") + ")" +
-				l.orderBy(key, "t.id", l.nullable) + l.limit() + ") r" + s.joins(q, "r") + l.outerOrder()
+			between := l.between(q, key)
+			if l.nullable && (l.after != nil || l.before != nil) {
+				between = " AND (" + key + " IS NOT NULL" + between + " OR " + key + " IS NULL" + l.betweenNulls(q) + ")"
+			}
+			sql := "SELECT * FROM " + r.owners(q, f, owners) + " CROSS JOIN LATERAL (" + from + l.belonging(q, f) + between +
+				l.orderBy(key, "t.id", l.nullable) + l.limit() + ") r" + joined + l.outerOrder()
 			if err := s.read(ctx, r, sql, q, true, func(owner string, row Record) { pages[owner].add(l.table, row) }); err != nil {
 				return nil, err
 			}

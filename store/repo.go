@@ -9,6 +9,7 @@ import (
 	"github.com/jmoiron/sqlx"
 
 	"hiregate/authz"
+	pgconn "hiregate/store/internal/conn"
 )
 
 // Repo is the rows of one viewer, in one transaction.
@@ -73,16 +74,32 @@ func (r *Repo) table(t *authz.Type) *table { return r.tx.db.tables[t] }
 
 // query calls each for every row. The transaction stays locked meanwhile, so each must not use it.
 func (r *Repo) query(ctx context.Context, sql string, args []any, each func(*sqlx.Rows) error) error {
-	return r.tx.statement(ctx, sql, func(ctx context.Context) error {
-		rows, err := r.tx.actAs(ctx, r.setting, request{r.planned(sql), args})
+	if err := r.tx.catchUp(ctx, r.setting, sql, false); err != nil {
+		return err
+	}
+	return r.tx.statement(ctx, sql, r.querying(sql, args, each))
+}
+
+// queryPlain is query for a statement that reaches only the tables that it names, and those that rules look at.
+func (r *Repo) queryPlain(ctx context.Context, sql string, args []any, each func(*sqlx.Rows) error) error {
+	if err := r.tx.catchUp(ctx, r.setting, sql, true); err != nil {
+		return err
+	}
+	return r.tx.statement(ctx, sql, r.querying(sql, args, each))
+}
+
+func (r *Repo) querying(sql string, args []any, each func(*sqlx.Rows) error) func(context.Context) error {
+	return func(ctx context.Context) error {
+		sql := r.planned(sql)
+		rows, err := r.tx.actAs(ctx, r.setting, request{sql, args})
 		if err == nil && rows == nil {
-			rows, err = r.tx.conn.QueryxContext(ctx, r.planned(sql), args...)
+			rows, err = r.tx.conn.QueryxContext(pgconn.Unwatched(ctx), sql, args...)
 		}
 		if err != nil {
 			return err
 		}
 		return eachRow(rows, each)
-	})
+	}
 }
 
 // planned keeps the promise of authz.PlansByRole: a statement's text is another for each list of roles, and so is its plan.
@@ -108,6 +125,9 @@ func (r *Repo) scan(ctx context.Context, sql string, args []any, dest ...any) er
 
 // exec returns how many rows the statement changed.
 func (r *Repo) exec(ctx context.Context, sql string, args ...any) (changed int64, err error) {
+	if err := r.tx.catchUp(ctx, r.setting, sql, false); err != nil {
+		return 0, err
+	}
 	err = r.tx.statement(ctx, sql, func(ctx context.Context) error {
 		if _, err := r.tx.actAs(ctx, r.setting, request{}); err != nil {
 			return err

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -44,8 +45,8 @@ func (m matcher) matches(fields []textindex.Field, alias, term string) string {
 			if f.Kind == authz.ToOne {
 				condition = "EXISTS (SELECT" + from + f.Join(alias, far) + " AND " + match + fence + ")"
 			} else {
-				// Links lead to a catalogue, which is then searched once and not once for each row.
-				condition = "EXISTS (SELECT FROM " + f.Link.Name + " link WHERE link." + f.Link.OwnerColumn + " = " + alias +
+				// Links lead to a catalogue, which is then searched once and not once for each row. Most words are not in it.
+				condition = "EXISTS (SELECT" + from + match + ") AND EXISTS (SELECT FROM " + f.Link.Name + " link WHERE link." + f.Link.OwnerColumn + " = " + alias +
 					".id AND link." + f.Link.TargetColumn + " = ANY(ARRAY(SELECT " + far + ".id" + from + match + ")) OFFSET 0)"
 			}
 		}
@@ -65,16 +66,19 @@ func (r *Repo) search(ctx context.Context, t *table, path, text string) (criteri
 	if strings.TrimSpace(text) == "" {
 		return nil, nil
 	}
-	var terms, ids pq.StringArray
-	err := r.scan(ctx, "SELECT terms::text[], "+textindex.FindFunction(t.Type)+"(terms) FROM search_terms($1::text) terms", []any{text}, &terms, &ids)
+	var terms pq.StringArray
+	// ids stays an array's text, since it only goes back. It is nil where the matches are too many to name.
+	var ids *string
+	err := r.scan(ctx, "SELECT terms::text[], CASE WHEN cardinality(ids) <= "+strconv.Itoa(textindex.FewMatches)+" THEN ids END "+
+		"FROM search_terms($1::text) terms, "+textindex.FindFunction(t.Type)+"(terms) ids", []any{text}, &terms, &ids)
 	if err != nil {
 		return nil, err
 	}
 	return criteria{func(q *authz.SQL, everyRow bool) string {
-		if len(ids) == 0 {
+		if len(terms) == 0 || ids != nil && *ids == idArray(nil) {
 			return "false"
 		}
-		m := matcher{r, q, everyRow && len(ids) > textindex.FewMatches}
+		m := matcher{r, q, everyRow && ids == nil}
 		var all []string
 		for _, term := range terms[:min(len(terms), leadingTerms)] {
 			all = append(all, m.matches(t.searchTree, "t", q.Arg(term, "tsquery")))
@@ -85,8 +89,8 @@ func (r *Repo) search(ctx context.Context, t *table, path, text string) (criteri
 		}
 		// Wrapped, so that the planner does not count on an index that row security denies it.
 		condition := "coalesce(" + strings.Join(all, " AND ") + ", false)"
-		if len(ids) <= textindex.FewMatches {
-			return "t.id = ANY(" + q.Arg(idArray(ids), "uuid[]") + ") AND " + condition
+		if ids != nil {
+			return "t.id = ANY(" + q.Arg(*ids, "uuid[]") + ") AND " + condition
 		}
 		return condition
 	}}, nil

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lib/pq"
 
+	"hiregate/authz"
 	"hiregate/store/internal/changes"
 )
 
@@ -73,9 +74,12 @@ func (s Secrets) endSessions(ctx context.Context, where string, args ...any) err
 	return s.system.notifyServers(ctx, changes.SessionEnded, userID, "")
 }
 
-// DropExpired deletes the sessions that no longer work, and the reminder marks that hold nothing back.
+// DropExpired deletes the sessions that no longer work, the reminder marks that hold nothing back, and the answers that no retry gets.
+// It also empties the notes by which kept viewers are proved, so that each is read once more.
 func (s Secrets) DropExpired(ctx context.Context, now time.Time) error {
-	return s.exec(ctx, "WITH marks AS (DELETE FROM reminders WHERE lapses_at < $1) DELETE FROM sessions WHERE expires_at < $1", now)
+	return s.exec(ctx, `WITH marks AS (DELETE FROM reminders WHERE lapses_at < $1), old AS (DELETE FROM mutation_replies WHERE expires_at < $1),
+		notes AS (DELETE FROM `+authz.ViewerChanges+`), void AS (`+authz.VoidProofs+`)
+		DELETE FROM sessions WHERE expires_at < $1`, now)
 }
 
 // Unreminded leaves those of the rows that have no mark which holds at now.

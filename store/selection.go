@@ -38,7 +38,8 @@ type selection struct {
 func (r *Repo) selection(t *table, joins []Join, key *slot) *selection {
 	watched := r.watched(t)
 	s := &selection{table: t, view: r.view, watched: watched != nil}
-	for _, c := range slices.Concat(t.columns, t.generated) {
+	s.slots = make([]*slot, 0, min(len(t.readable), 8))
+	for _, c := range t.readable {
 		if r.projection == nil || r.projection[c.Field] || c == key || c.Name == "id" || slices.Contains(watched, c) ||
 			slices.ContainsFunc(joins, func(j Join) bool { return j.Field == c.Field }) {
 			s.slots = append(s.slots, c)
@@ -50,6 +51,32 @@ func (r *Repo) selection(t *table, joins []Join, key *slot) *selection {
 		s.joined = append(s.joined, far)
 	}
 	return s
+}
+
+// start begins a statement with the selection's from and joins, and with the rule for its rows if withRule is set.
+// Those are written once for all viewers of a shape.
+func (s *selection) start(withRule bool) (q *authz.SQL, from, rule, joins string) {
+	name := s.describe(strconv.AppendBool(make([]byte, 0, 256), withRule))
+	q, parts := s.view.Start(string(name), func(q *authz.SQL) []string {
+		parts := []string{s.from(q), "", s.joins(q, "r")}
+		if withRule {
+			parts[1] = q.Test(s.view.Readable(s.table.Type), "t")
+		}
+		return parts
+	})
+	return q, parts[0], parts[1], parts[2]
+}
+
+// describe appends all of the selection that its SQL depends on.
+func (s *selection) describe(name []byte) []byte {
+	name = append(name, s.table.Name...)
+	for _, c := range s.slots {
+		name = append(append(name, ' '), c.Name...)
+	}
+	for _, far := range s.joined {
+		name = append(far.describe(append(append(append(name, '('), far.via.Field.Name...), ' ')), ')')
+	}
+	return name
 }
 
 // from writes the start of a SELECT of the viewer's values from the table, which it calls t.
@@ -126,7 +153,7 @@ func (s *selection) read(ctx context.Context, r *Repo, sql string, q *authz.SQL,
 		budget = fair.BudgetFrom(ctx)
 	}
 	structs := s.structBytes()
-	err := r.query(ctx, sql, q.Args(), func(rows *sqlx.Rows) error {
+	err := r.queryPlain(ctx, sql, q.Args(), func(rows *sqlx.Rows) error {
 		if err := rows.Scan(dest...); err != nil {
 			return err
 		}

@@ -54,33 +54,42 @@ func (r *Repo) lockShared(ctx context.Context, key string) error {
 	return r.query(ctx, "SELECT pg_advisory_xact_lock_shared(hashtextextended($1, 0))", []any{key}, func(*sqlx.Rows) error { return nil })
 }
 
-// holdAccount makes a person's writes and their erasure take turns, before either has locked a row.
-func (p *pipeline) holdAccount(ctx context.Context) error {
+func (p *pipeline) noteWriter(context.Context) error {
 	s := &p.tx.standing
-	first := !s.wrote
+	p.first = !s.wrote
 	s.wrote, s.usedRoles = true, s.usedRoles || !p.Viewer().Holds(authz.System)
-	if actor := p.Viewer().Actor(); first && actor != "" {
-		return p.system.lockShared(ctx, accountLock+actor)
+	if actor := p.Viewer().Actor(); p.first && actor != "" {
+		p.account = accountLock + actor
 	}
 	return nil
+}
+
+// takeAccount makes a person's writes and their erasure take turns, before either has locked a row.
+// Any viewer can take the lock, so next is the one whose statement follows.
+func (p *pipeline) takeAccount(ctx context.Context, next *Repo) error {
+	if p.account == "" {
+		return nil
+	}
+	return next.lockShared(ctx, p.account)
 }
 
 // noteRoleChange runs with the row locked, before it is written. A writer who changes their own roles is confirmed
 // here, since afterwards that change could not be told from someone else's.
 func (p *pipeline) noteRoleChange(ctx context.Context) error {
-	if p.Op == authz.Create || !decidesRoles(p.Policy(), p.Type) {
+	s := &p.tx.standing
+	// A tenant takes its seats with it, and so does any row at which the writer has one.
+	own := p.Op == authz.Delete &&
+		(p.Type.Tenant == p.Type.Field("id") || slices.ContainsFunc(p.Viewer().Seats, func(seat authz.Seat) bool { return seat.At == p.ID }))
+	if p.Op == authz.Create || !own && !decidesRoles(p.Policy(), p.Type) {
 		return nil
 	}
-	s := &p.tx.standing
-	// A tenant takes its seats with it.
-	own := p.Op == authz.Delete && p.Type.Tenant == p.Type.Field("id")
 	for _, user := range p.t.viewersOf(p.Policy(), p.previous) {
 		s.changed, own = new(append(s.changedUsers(), user)), own || user == p.Viewer().Actor() || user == p.Viewer().ProgramID
 	}
 	if !own {
 		return nil
 	}
-	err := p.tx.confirmWriter(ctx)
+	err := p.tx.confirmWriter(ctx, "")
 	s.writer = nil
 	return err
 }
@@ -92,7 +101,7 @@ func (t *table) viewersOf(policy *authz.Policy, row Record) []string {
 	}
 	var ids []string
 	for _, s := range t.columns {
-		if s.Target != nil && policy.IsViewer(s.Target) && !isAuthor(s.Field) {
+		if s.Target != nil && policy.IsViewer(s.Target) && !s.IsAuthor() {
 			ids = append(ids, s.get(row).items...)
 		}
 	}
@@ -105,6 +114,13 @@ func (r *Repo) confirmStanding(ctx context.Context) error {
 	s := &r.tx.standing
 	if !s.wrote {
 		return nil
+	}
+	// What was put off takes locks too, on the rows that it refers to.
+	if err := r.tx.catchUp(ctx, r.setting, "", false); err != nil {
+		return err
+	}
+	if s.writer != nil && s.changed == nil {
+		return r.tx.confirmWriter(ctx, rolesLock+s.writer.ID())
 	}
 	users := slices.Clone(s.changedUsers())
 	if s.writer != nil {
@@ -120,23 +136,20 @@ func (r *Repo) confirmStanding(ctx context.Context) error {
 			return err
 		}
 	}
-	return r.tx.confirmWriter(ctx)
+	return r.tx.confirmWriter(ctx, "")
 }
 
-func (tx *Tx) confirmWriter(ctx context.Context) error {
+// confirmWriter first takes the lock, shared, if one is named.
+func (tx *Tx) confirmWriter(ctx context.Context, lock string) error {
 	then := tx.standing.writer
 	if then == nil {
 		return nil
 	}
-	now, err := tx.LoadViewer(ctx, Identity{UserID: then.UserID, ProgramID: then.ProgramID})
+	now, err := tx.loadViewer(ctx, Identity{UserID: then.UserID, ProgramID: then.ProgramID}, lock)
 	if err != nil || !tx.standing.usedRoles {
 		return err
 	}
-	lostRole := slices.ContainsFunc(then.Roles(), func(role authz.Role) bool { return !now.Holds(role) })
-	lostSeat := slices.ContainsFunc(then.Memberships, func(seat authz.Membership) bool {
-		return !slices.ContainsFunc(now.Memberships, func(m authz.Membership) bool { return m.Tenant == seat.Tenant && m.Role == seat.Role })
-	})
-	if lostRole || lostSeat || slices.ContainsFunc(then.Seats, func(seat authz.Seat) bool { return !slices.Contains(now.Seats, seat) }) {
+	if now.HasLost(then.Roles(), then.Memberships, then.Seats) {
 		return fault.Conflicting(fault.Stale, "your roles changed while this was being written, so nothing was kept")
 	}
 	return nil

@@ -44,6 +44,11 @@ type Tx struct {
 	// onReplica is cleared if the replica gives no connection.
 	onReplica bool
 	guess     guess
+	// viewerApart lets a viewer be loaded before the transaction begins.
+	viewerApart bool
+	later       *later
+	// following is the write whose after hooks are running.
+	following *pipeline
 }
 
 // Read starts a read-only transaction, which sees one snapshot throughout.
@@ -72,6 +77,9 @@ func (tx *Tx) Do(ctx context.Context, v *authz.Viewer, work func(*Repo) error) e
 func (tx *Tx) Commit(ctx context.Context) error {
 	tx.mu.Lock()
 	defer tx.mu.Unlock()
+	if tx.later != nil {
+		_ = tx.sendLater(ctx, tx.later.system.setting) // Its error is the transaction's.
+	}
 	if failed := tx.failed; failed != nil {
 		_ = tx.end(ctx, "ROLLBACK")
 		return failed
@@ -147,6 +155,11 @@ func (tx *Tx) now() time.Time {
 func (tx *Tx) statement(ctx context.Context, sql string, send func(context.Context) error) error {
 	tx.mu.Lock()
 	defer tx.mu.Unlock()
+	return tx.send(ctx, sql, send)
+}
+
+// send is statement for a caller who holds tx.mu.
+func (tx *Tx) send(ctx context.Context, sql string, send func(context.Context) error) error {
 	if tx.failed != nil {
 		return tx.failed
 	}
@@ -162,7 +175,7 @@ func (tx *Tx) statement(ctx context.Context, sql string, send func(context.Conte
 	return err
 }
 
-// actAs sends the viewer as a statement of its own. Set within a data statement, it would hold or not by the plan.
+// actAs sends the viewer as a statement of its own. Set at the start of a data statement, it would hold or not by the plan.
 // It returns the rows of next if that could travel with the transaction's opening, and otherwise nil.
 func (tx *Tx) actAs(ctx context.Context, setting string, next request) (rows *sqlx.Rows, err error) {
 	switch {
@@ -196,6 +209,22 @@ func (tx *Tx) begin(ctx context.Context, setting string, send func(conn *sqlx.Co
 	opening := "BEGIN ISOLATION LEVEL " + mode + tx.db.limits + setViewer(setting)
 	tx.setting = setting
 	tx.conn, err = tx.connect(ctx, func(conn *sqlx.Conn) error { return send(conn, opening) })
+	return err
+}
+
+// apart runs a statement that only reads, in no transaction.
+func (db *DB) apart(ctx context.Context, ask func(*sqlx.Conn) error) error {
+	turn, err := fair.TakeTurn(ctx)
+	if err != nil {
+		return err
+	}
+	if turn != nil {
+		defer turn.End()
+	}
+	conn, err := connect(ctx, db.pool, ask)
+	if err == nil {
+		release(conn, ctx.Err() != nil)
+	}
 	return err
 }
 

@@ -16,6 +16,6 @@ func (db *DB) Shared(ctx context.Context) (tx *Tx, done func()) {
 	if tx, ok := ctx.Value(sharedKey{}).(*Tx); ok {
 		return tx, func() {}
 	}
-	tx = db.Read()
+	tx = db.readAfterViewer()
 	return tx, func() { tx.Rollback(ctx) }
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"time"
 
 	"hiregate/authz"
@@ -91,6 +92,11 @@ func (c Change[T]) Refuse(field Field[T], format string, args ...any) error {
 
 // LockUnder is LockFirst with a relation that the compiler checks.
 func LockUnder[T any](h *Hooks, relation Field[T]) { LockFirst[T](h, relation.name) }
+
+// VetoMoveBetween lets object stop one move of a row of the struct T. Other moves to the same state are spared its lookups.
+func VetoMoveBetween[T any, S ~string](h *Hooks, object Objector, from, to S) {
+	h.vetoes = append(h.vetoes, veto{of: reflect.TypeFor[T](), from: string(from), to: []string{string(to)}, object: object})
+}
 
 // VetoMoveTo is VetoMove with the states as the enum's constants.
 func VetoMoveTo[T any, S ~string](h *Hooks, object Objector, states ...S) {

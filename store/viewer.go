@@ -16,9 +16,12 @@ import (
 )
 
 const (
-	viewerQuery = "SELECT * FROM " + authz.ViewerFunction + "($1::bytea, nullif($2::text, '')::uuid)"
+	// Each of these gives the columns of authz.ProveFunction, and only the last a proof.
+	viewerQuery       = "SELECT *, '' FROM " + authz.ViewerFunction + "($1::bytea, nullif($2::text, '')::uuid)"
+	lockedViewerQuery = "SELECT *, '' FROM " + authz.LockedViewerFunction + "($1::text, $2::uuid)"
+	provingQuery      = "SELECT * FROM " + authz.ProveFunction + "($1::bytea, $2::uuid, $3::uuid, $4::text)"
 	// prepareViewer is run on each connection that keeps statements.
-	prepareViewer = "PREPARE viewer AS " + viewerQuery
+	prepareViewer = "PREPARE viewer AS " + provingQuery
 )
 
 // TouchedRoles reports whether the transaction's writes may have changed anyone's viewer.
@@ -34,9 +37,9 @@ type Identity struct {
 // IdentityOf returns the identity from which v was loaded.
 func IdentityOf(v *authz.Viewer) Identity { return Identity{v.Session, v.UserID, v.ProgramID} }
 
-// LoadViewer is Tx.LoadViewer in a transaction of its own.
+// LoadViewer is Tx.LoadViewer outside any transaction.
 func (db *DB) LoadViewer(ctx context.Context, who Identity) (*authz.Viewer, error) {
-	tx := db.Read()
+	tx := db.readAfterViewer()
 	defer tx.Rollback(ctx)
 	return tx.LoadViewer(ctx, who)
 }
@@ -47,6 +50,18 @@ func (db *DB) LoadViewer(ctx context.Context, who Identity) (*authz.Viewer, erro
 // As a transaction's first statement it travels with BEGIN and with the setting that the person last had.
 // In a transaction of ShareKept it may send nothing, and return the viewer that they last were.
 func (tx *Tx) LoadViewer(ctx context.Context, who Identity) (*authz.Viewer, error) {
+	return tx.loadViewer(ctx, who, "")
+}
+
+// readAfterViewer is a Read whose snapshot need not be the viewer's, and that often has nothing to read but the viewer.
+// That then takes no BEGIN and no ROLLBACK, unless a pooler needs them for the statement's limits.
+func (db *DB) readAfterViewer() *Tx {
+	tx := db.Read()
+	tx.viewerApart = !db.pooler
+	return tx
+}
+
+func (tx *Tx) loadViewer(ctx context.Context, who Identity, lock string) (*authz.Viewer, error) {
 	last, _ := tx.db.kept.Get(who.key())
 	if tx.takeGuess(last) {
 		return new(*last.viewer), nil
@@ -54,7 +69,7 @@ func (tx *Tx) LoadViewer(ctx context.Context, who Identity) (*authz.Viewer, erro
 	if err := tx.ProveViewer(ctx); err != nil {
 		return nil, err
 	}
-	var found []authz.ViewerRow
+	var found viewerReading
 	err := tx.statement(ctx, viewerQuery, func(ctx context.Context) error {
 		ask := func(conn *sqlx.Conn, query string, args ...any) error {
 			rows, err := conn.QueryxContext(ctx, query, args...)
@@ -64,24 +79,35 @@ func (tx *Tx) LoadViewer(ctx context.Context, who Identity) (*authz.Viewer, erro
 			}
 			return err
 		}
-		if tx.conn != nil {
-			return ask(tx.conn, viewerQuery, sql.Null[[]byte]{V: who.Session, Valid: who.Session != nil}, who.id())
+		askAlone := func(conn *sqlx.Conn) error {
+			return ask(conn, viewerQuery, sql.Null[[]byte]{V: who.Session, Valid: who.Session != nil}, who.id())
+		}
+		switch {
+		case lock != "":
+			return ask(tx.conn, lockedViewerQuery, lock, who.id())
+		case tx.conn != nil:
+			return askAlone(tx.conn)
+		case tx.viewerApart:
+			return tx.db.apart(ctx, askAlone)
 		}
 		setting := ""
 		if last != nil {
 			setting = tx.db.config.Policy.View(last.viewer).Setting()
 		}
-		return tx.begin(ctx, setting, func(conn *sqlx.Conn, opening string) error { return ask(conn, opening+"; "+who.query(!tx.db.pooler)) })
+		return tx.begin(ctx, setting, func(conn *sqlx.Conn, opening string) error {
+			return ask(conn, opening+"; "+who.query(!tx.db.pooler, viewerReading{}))
+		})
 	})
 	if err != nil {
 		return nil, err
 	}
-	v := tx.db.config.Policy.NewViewer(found)
+	v := tx.db.config.Policy.NewViewer(found.rows)
 	if v.IsGuest() {
 		tx.db.kept.Remove(who.key())
 		return nil, fault.New(fault.Unauthenticated, "the token is not valid, or its session has ended; sign in again")
 	}
-	if v.Session = who.Session; tx.readOnly {
+	// A reading without a proof does not replace an equal one that has it.
+	if v.Session = who.Session; tx.readOnly && (found.proof != "" || last == nil || !slices.Equal(found.rows, last.rows)) {
 		tx.db.kept.Add(who.key(), &keptViewer{who, found, new(*v)})
 	}
 	return v, nil
@@ -91,26 +117,38 @@ func (who Identity) id() string { return cmp.Or(who.UserID, who.ProgramID) }
 
 func (who Identity) key() string { return cmp.Or(string(who.Session), who.id()) }
 
-// query is viewerQuery with its values written in, since several statements in one message take no arguments.
-func (who Identity) query(prepared bool) string {
-	session, user := "NULL", pq.QuoteLiteral(who.id())
+// viewerReading is one result of a viewer's query. It has no rows for nobody.
+type viewerReading struct {
+	rows  []authz.ViewerRow
+	proof string
+}
+
+// query is provingQuery with its values written in, since several statements in one message take no arguments.
+func (who Identity) query(prepared bool, last viewerReading) string {
+	session, known, kept, proof := "NULL", "NULL", "NULL", pq.QuoteLiteral(last.proof)
 	if who.Session != nil {
 		session = `E'\\x` + hex.EncodeToString(who.Session) + "'"
 	}
-	if prepared {
-		return "EXECUTE viewer(" + session + ", " + user + ")"
+	if who.id() != "" {
+		known = pq.QuoteLiteral(who.id())
 	}
-	return strings.NewReplacer("$1", session, "$2", user).Replace(viewerQuery)
+	if last.proof != "" {
+		kept = pq.QuoteLiteral(last.rows[0].ID)
+	}
+	if prepared {
+		return "EXECUTE viewer(" + session + ", " + known + ", " + kept + ", " + proof + ")"
+	}
+	return strings.NewReplacer("$1", session, "$2", known, "$3", kept, "$4", proof).Replace(provingQuery)
 }
 
-// readViewer reads one result of viewerQuery, which is empty for nobody. It leaves rows open if another result follows.
-func readViewer(rows *sqlx.Rows) (found []authz.ViewerRow, err error) {
+// readViewer leaves rows open if another result follows.
+func readViewer(rows *sqlx.Rows) (found viewerReading, err error) {
 	for rows.Next() {
 		var r authz.ViewerRow
-		if err := rows.Scan(&r.ID, &r.Roles, &r.SeatRoles, &r.At, &r.Tenant, &r.Verified); err != nil {
-			return nil, err
+		if err := rows.Scan(&r.ID, &r.Roles, &r.SeatRoles, &r.At, &r.Tenant, &r.Verified, &found.proof); err != nil {
+			return viewerReading{}, err
 		}
-		found = append(found, r)
+		found.rows = append(found.rows, r)
 	}
 	return found, rows.Err()
 }

@@ -14,13 +14,13 @@ import (
 )
 
 // A query starts as the viewer that its token last was. Its first statement then travels in one message with BEGIN and
-// with the viewer's own query, in one snapshot, and no row is read unless that gives what it gave before. Nothing has to
-// tell a server of a change, so one that was made elsewhere or in SQL counts as well.
+// with the viewer's proof, in one snapshot, and no row is read unless that holds or the viewer reads as it did before.
+// Nothing has to tell a server of a change, so one that was made elsewhere or in SQL counts as well.
 
-// keptViewer is a viewer and the rows that it was made from.
+// keptViewer is a viewer and the reading that it was made from.
 type keptViewer struct {
-	who    Identity
-	rows   []authz.ViewerRow
+	who Identity
+	viewerReading
 	viewer *authz.Viewer
 }
 
@@ -82,13 +82,13 @@ func (tx *Tx) ProveViewer(ctx context.Context) error {
 // beginProving returns the rows of next, or nil if that could not travel in the same message.
 func (tx *Tx) beginProving(ctx context.Context, setting string, next request) (rows *sqlx.Rows, err error) {
 	kept := tx.guess.unproved
-	var found []authz.ViewerRow
+	var found viewerReading
 	send := func(conn *sqlx.Conn, opening string) (err error) {
 		var before, execute string
 		if next.sql != "" {
 			before, execute = pgconn.Inline(conn, next.sql, next.args)
 		}
-		if rows, err = conn.QueryxContext(ctx, opening+"; "+before+kept.who.query(!tx.db.pooler)+"; "+execute); err != nil {
+		if rows, err = conn.QueryxContext(pgconn.Unwatched(ctx), opening+"; "+before+kept.who.query(!tx.db.pooler, kept.viewerReading)+"; "+execute); err != nil {
 			return err
 		}
 		if found, err = readViewer(rows); err == nil && execute != "" {
@@ -101,12 +101,19 @@ func (tx *Tx) beginProving(ctx context.Context, setting string, next request) (r
 		rows = nil
 		return err
 	}
-	err = through(ctx, tx.db.config.Middleware, Call{Operation: Statement, SQL: viewerQuery}, func(ctx context.Context) error { return tx.begin(ctx, setting, send) })
+	err = through(ctx, tx.db.config.Middleware, Call{Operation: Statement, SQL: provingQuery}, func(ctx context.Context) error { return tx.begin(ctx, setting, send) })
+	if err != nil && rows != nil {
+		_ = rows.Close() // Middleware has failed a statement that succeeded.
+		rows = nil
+	}
 	switch {
-	case slices.Equal(found, kept.rows):
+	case slices.Equal(found.rows, kept.rows):
+		tx.db.kept.Add(kept.who.key(), &keptViewer{kept.who, found, kept.viewer})
+		fallthrough
+	case slices.Equal(found.rows, []authz.ViewerRow{{ID: kept.rows[0].ID}}):
 		tx.guess.unproved = nil
 		return rows, err
-	case err != nil && found == nil:
+	case err != nil && found.rows == nil:
 		return nil, err
 	case rows != nil:
 		_ = rows.Close()

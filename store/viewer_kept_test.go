@@ -1,97 +1,38 @@
 package store_test
 
 import (
-	"bufio"
 	"context"
-	"encoding/binary"
 	"fmt"
-	"io"
-	"net"
-	"net/url"
 	"strings"
-	"sync"
 	"testing"
 
 	"hiregate/gateway"
 	"hiregate/internal/testkit/library"
+	"hiregate/internal/testkit/pgtest"
 	"hiregate/store"
 )
 
-// wiretap is a proxy to PostgreSQL that keeps each message after which the sender waits: a simple query's text, or "sync".
-type wiretap struct {
-	mu    sync.Mutex
-	trips []string
-}
-
-func (w *wiretap) take() []string {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	trips := w.trips
-	w.trips = nil
-	return trips
-}
-
-func (w *wiretap) attach(t *testing.T) func(*gateway.Config) {
-	return func(c *gateway.Config) {
-		u, _ := url.Parse(c.Store.URL)
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		if err != nil {
-			t.Fatal(err)
-		}
-		t.Cleanup(func() { _ = listener.Close() })
-		go func(target string) {
-			for near, err := listener.Accept(); err == nil; near, err = listener.Accept() {
-				if far, err := net.Dial("tcp", target); err == nil {
-					go func() { _, _ = io.Copy(near, far) }()
-					go w.carry(bufio.NewReader(near), far)
-				}
-			}
-		}(u.Host)
-		u.Host = listener.Addr().String()
-		c.Store.ListenURL, c.Store.URL, c.Store.PoolSize = c.Store.URL, u.String(), 1
-	}
-}
-
-func (w *wiretap) carry(from io.Reader, to net.Conn) {
-	defer to.Close()
-	// Only the start-up message has no letter before its length.
-	for head := make([]byte, 4); ; head = make([]byte, 5) {
-		if _, err := io.ReadFull(from, head); err != nil {
-			return
-		}
-		body := make([]byte, binary.BigEndian.Uint32(head[len(head)-4:])-4)
-		if _, err := io.ReadFull(from, body); err != nil {
-			return
-		}
-		// An idle connection's ROLLBACK comes when no request waits for it.
-		if text, waits := map[byte]string{'Q': string(body), 'S': "sync"}[head[0]]; waits && text != "ROLLBACK\x00" {
-			w.mu.Lock()
-			w.trips = append(w.trips, text)
-			w.mu.Unlock()
-		}
-		_, _ = to.Write(append(head, body...))
-	}
-}
-
 func TestARowWithItsRelationsTakesOneRoundTrip(t *testing.T) {
 	t.Parallel()
-	var tap wiretap
-	l := library.Open(t, tap.attach(t))
+	var tap pgtest.Wiretap
+	l := library.Open(t, func(c *gateway.Config) {
+		c.Store.ListenURL, c.Store.URL, c.Store.PoolSize = c.Store.URL, tap.Attach(t, c.Store.URL), 1
+	})
 	head := l.As(library.Head)
 	head.Want("{ viewer { roles } }", `{"viewer":{"roles":["ANYONE","USER","HEAD"]}}`)
 	// The first has to prepare the statement, and does so in the same message.
 	for range 2 {
-		tap.take()
+		tap.Take()
 		head.Want(fmt.Sprintf("{ loan(id: %q) { state book { title branch { name } } } }", l.ID["loan of Dune"]),
 			`{"loan":{"state":"OUT","book":{"title":"Dune","branch":{"name":"North"}}}}`)
-		if trips := tap.take(); len(trips) != 1 || strings.Contains(trips[0], head.Token) {
+		if trips := tap.Take(); len(trips) != 1 || strings.Contains(trips[0], head.Token) {
 			t.Errorf("%d round trips: %q", len(trips), trips)
 		}
 	}
 
 	// PostgreSQL logs the text of a message that fails, so what a person typed travels apart from it.
 	head.Want(`{ users(filter: {email: "head@north.example"}) { totalCount } }`, `{"users":{"totalCount":1}}`)
-	if trips := tap.take(); strings.Contains(strings.Join(trips, ""), "north.example") {
+	if trips := tap.Take(); strings.Contains(strings.Join(trips, ""), "north.example") {
 		t.Errorf("an address stands in: %q", trips)
 	}
 }

@@ -151,19 +151,30 @@ func (w *window) orderOfValues(column string) string {
 	return " ORDER BY " + w.collated(column) + direction(descending) + nulls + ", t.id" + direction(descending)
 }
 
+// spans says whether rows with a value, and rows without one, can lie between the cursors.
+// A cursor without a key lies beyond all values, and one with a key before all nulls.
+func (w *window) spans() (values, nulls bool) {
+	return w.after == nil || w.after.Key != nil, w.before == nil || w.before.Key == nil
+}
+
 // between is the condition for a row with a value to lie between the cursors.
 func (w *window) between(q *authz.SQL, key string) (condition string) {
-	if w.after != nil {
-		condition += w.beyond(q, w.after, true, key, false)[0]
+	if values, _ := w.spans(); !values {
+		return " AND false"
 	}
-	if w.before != nil && w.before.Key != nil {
-		condition += w.beyond(q, w.before, false, key, false)[0]
+	for i, p := range []*position{w.after, w.before} {
+		if p != nil && p.Key != nil {
+			condition += " AND (" + w.collated(key) + ", t.id)" + w.comparison(i == 0) + "(" + q.Arg(*p.Key, w.key.sqlType()) + ", " + q.Arg(p.ID, "uuid") + ")"
+		}
 	}
 	return condition
 }
 
 // betweenNulls is the same for a row without one.
 func (w *window) betweenNulls(q *authz.SQL) (condition string) {
+	if _, nulls := w.spans(); !nulls {
+		return " AND false"
+	}
 	for i, p := range []*position{w.after, w.before} {
 		if p != nil && p.Key == nil {
 			condition += " AND t.id" + w.comparison(i == 0) + q.Arg(p.ID, "uuid")
@@ -181,34 +192,3 @@ func (w *window) comparison(later bool) string {
 
 // limit fetches one row more than the page, to learn whether another follows.
 func (w *window) limit() string { return " LIMIT " + strconv.Itoa(w.size+1) }
-
-// ranges returns conditions of which a row between the cursors meets exactly one. Each is one stretch of an index.
-func (w *window) ranges(q *authz.SQL, key string, nullable bool) []string {
-	lowers := w.beyond(q, w.after, true, key, nullable)
-	var both []string
-	for _, upper := range w.beyond(q, w.before, false, key, nullable) {
-		for _, lower := range lowers {
-			both = append(both, lower+upper)
-		}
-	}
-	return both
-}
-
-func (w *window) beyond(q *authz.SQL, p *position, later bool, key string, nullable bool) []string {
-	if p == nil {
-		return []string{""}
-	}
-	op, id := w.comparison(later), q.Arg(p.ID, "uuid")
-	if p.Key == nil {
-		ranges := []string{" AND " + key + " IS NULL AND t.id" + op + id}
-		if !later {
-			ranges = append(ranges, " AND "+key+" IS NOT NULL")
-		}
-		return ranges
-	}
-	ranges := []string{" AND (" + w.collated(key) + ", t.id)" + op + "(" + q.Arg(*p.Key, w.key.sqlType()) + ", " + id + ")"}
-	if later && nullable {
-		ranges = append(ranges, " AND "+key+" IS NULL")
-	}
-	return ranges
-}

@@ -49,7 +49,7 @@ func (r *Repo) Write(ctx context.Context, w Write) (Record, error) {
 		p := &pipeline{Repo: r.Projecting(nil), Write: w, t: r.table(w.Type)}
 		p.system = p.System()
 		for _, step := range []func(context.Context) error{
-			p.admit, p.holdAccount, p.load, p.prepare, p.attach, p.refine, p.guardApproval, p.noteRoleChange, p.store, p.follow, p.settleRevision,
+			p.admit, p.noteWriter, p.load, p.prepare, p.attach, p.refine, p.guardApproval, p.noteRoleChange, p.store, p.createNested, p.follow, p.settleRevision,
 		} {
 			if err := step(ctx); err != nil {
 				return nil, err
@@ -146,6 +146,12 @@ type pipeline struct {
 	event    *Event
 	// revision is the row's open one, where the write bears on it. proposed is the row as a held edit would have it.
 	revision, proposed Record
+	// first marks the transaction's first write, and account is the lock on its writer while that is still to take.
+	first   bool
+	account string
+	// json is the row as it will be stored. The statement that stores it also tests what is unproved of it.
+	json     string
+	unproved []authz.Expr
 }
 
 // admit refuses by roles alone, so its answer is the same for every id.
@@ -154,6 +160,9 @@ func (p *pipeline) admit(context.Context) (err error) {
 		return denied(p.Viewer(), "%s %s", p.verb(), authz.Plural(p.Type.Name))
 	}
 	for _, name := range p.Input.names() {
+		if isNested(p.Type, p.Op, name) {
+			continue
+		}
 		s := p.t.inputs[name]
 		if s == nil || !s.Settable(p.Op) {
 			return fault.Input(p.Path+"."+name, "cannot be set")
@@ -212,17 +221,12 @@ func (p *pipeline) keep(v Verdicts, inState bool) error {
 // load finds, locks and judges the previous row.
 func (p *pipeline) load(ctx context.Context) (err error) {
 	if p.Op == authz.Create {
-		return nil
+		return p.takeAccount(ctx, p.Repo)
 	}
-	if p.previous, err = p.lock(ctx); err != nil {
+	if err := p.lockAndJudge(ctx); err != nil {
 		return err
 	}
-	// The lock is held, so this sees the row as it stays. Row security is asked here too: the lock was SYSTEM's.
-	verdicts, err := p.Check(ctx, p.Type, []string{p.ID}, p.conditions(p.Type, p.rules))
-	if err != nil {
-		return err
-	}
-	if p.stored = verdicts[p.ID]; p.stored == nil || p.previous == nil {
+	if p.stored == nil || p.previous == nil {
 		return notFound(p.Type, p.idPath())
 	}
 	if p.Op == authz.Move {
@@ -245,7 +249,7 @@ func (p *pipeline) unchanged() error {
 
 func (p *pipeline) askVetoes(ctx context.Context) error {
 	for _, v := range p.vetoes(p.t) {
-		if v.to == nil && p.Op == authz.Delete || p.Op == authz.Move && slices.Contains(v.to, p.To) {
+		if v.to == nil && p.Op == authz.Delete || p.Op == authz.Move && v.stops(p.t.stateOf(p.previous), p.To) {
 			objections, err := v.object(ctx, p.system, []string{p.ID})
 			if err != nil {
 				return err
@@ -259,5 +263,7 @@ func (p *pipeline) askVetoes(ctx context.Context) error {
 }
 
 func (p *pipeline) follow(ctx context.Context) error {
+	defer func(outer *pipeline) { p.tx.following = outer }(p.tx.following)
+	p.tx.following = p
 	return p.tx.db.config.Hooks.run(ctx, true, p.t, p.event)
 }

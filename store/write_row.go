@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"reflect"
@@ -87,7 +88,7 @@ func (p *pipeline) applyDefaults() error {
 }
 
 func isAudit(f *authz.Field) bool {
-	return isAuthor(f) || f.Name == "id" || f.Name == "createdAt" || f.Name == "updatedAt"
+	return f.IsAuthor() || f.Name == "id" || f.Name == "createdAt" || f.Name == "updatedAt"
 }
 
 func (p *pipeline) stampAudit() {
@@ -97,7 +98,7 @@ func (p *pipeline) stampAudit() {
 		row.UpdatedByID = &actor
 	}
 	if p.Op == authz.Create {
-		row.CreatedAt, row.CreatedByID = row.UpdatedAt, row.UpdatedByID
+		row.CreatedAt, row.CreatedByID = cmp.Or(p.event.began, row.UpdatedAt), row.UpdatedByID
 	} else if before := p.previous.Base().UpdatedAt; !row.UpdatedAt.After(before) {
 		// Another server's clock may be ahead, and ifUpdatedAt must still notice this write.
 		row.UpdatedAt = before.Add(time.Microsecond)
@@ -141,14 +142,7 @@ func (p *pipeline) resolve(ctx context.Context) error {
 		if _, err := s.parseAll(v); err != nil {
 			return fault.Input(p.path(s), "%v", err)
 		}
-		if err := p.lockUnder(ctx, s, ids[0]); err != nil {
-			return err
-		}
-		wanted := Projection{}
-		for _, c := range copies {
-			wanted[c.CopyOf] = true
-		}
-		found, err := p.Projecting(wanted).ByID(ctx, s.Target, ids, nil)
+		found, err := p.referred(ctx, s, ids, copies)
 		switch {
 		case err != nil:
 			return err
@@ -158,7 +152,7 @@ func (p *pipeline) resolve(ctx context.Context) error {
 			return notFound(s.Target, p.path(s))
 		}
 		for _, c := range copies {
-			p.resolved[c] = single(p.Reference(found[ids[0]], c.CopyOf))
+			p.resolved[c] = p.table(s.Target).slots[c.CopyOf].get(found[ids[0]])
 		}
 	}
 	// Stamps are set last and every time, so that nothing a hook put there survives.
@@ -170,8 +164,26 @@ func (p *pipeline) resolve(ctx context.Context) error {
 	return nil
 }
 
+// referred returns those of the rows that the writer reads, with the fields that are copied from them.
+func (p *pipeline) referred(ctx context.Context, s *slot, ids []string, copies []*slot) (map[string]Record, error) {
+	// Follow-up work mostly refers to the row that it follows, which is at hand and is locked.
+	if cause := p.tx.following; cause != nil && cause.Op != authz.Delete && cause.Type == s.Target && slices.Equal(ids, []string{cause.row.Base().ID}) &&
+		p.Viewer().Holds(authz.System) && p.view.Readable(s.Target) == authz.Always &&
+		!slices.ContainsFunc(copies, func(c *slot) bool { return !c.CopyOf.Fixed }) {
+		return map[string]Record{ids[0]: cause.row}, nil
+	}
+	if err := p.lockUnder(ctx, s, ids[0]); err != nil {
+		return nil, err
+	}
+	wanted := Projection{}
+	for _, c := range copies {
+		wanted[c.CopyOf] = true
+	}
+	return p.Projecting(wanted).ByID(ctx, s.Target, ids, nil)
+}
+
 // refine runs the before hooks between two checks. The first keeps a hook from telling anything
-// to a caller who has no right to write; the second is of the row as it will be stored.
+// to a caller who has no right to write; the second is of the row as it will be stored, and is left to the statement that stores it.
 func (p *pipeline) refine(ctx context.Context) error {
 	hooks := p.tx.db.config.Hooks
 	if p.Op == authz.Delete {
@@ -200,21 +212,26 @@ func (p *pipeline) refine(ctx context.Context) error {
 		return err
 	}
 	p.holdBack()
-	if row := p.t.toJSON(p.row); row != checked {
-		return p.judgeRow(ctx, row)
+	if p.json = p.t.toJSON(p.row); p.json != checked {
+		p.unproved = open(p.rowConditions())
 	}
 	return nil
 }
 
-func (p *pipeline) judgeRow(ctx context.Context, row string) error {
+// rowConditions are what the grants that still stand ask of the new row.
+func (p *pipeline) rowConditions() []authz.Expr {
+	if p.Op == authz.Create {
+		return p.conditions(p.Type, p.rules)
+	}
 	var conditions []authz.Expr
 	for _, rule := range p.rules {
 		conditions = append(conditions, p.view.Covers(p.Type, rule))
 	}
-	if p.Op == authz.Create {
-		conditions = p.conditions(p.Type, p.rules)
-	}
-	verdicts, err := p.checkUnstored(ctx, p.t, p.row.Base().ID, row, conditions)
+	return conditions
+}
+
+func (p *pipeline) judgeRow(ctx context.Context, row string) error {
+	verdicts, err := p.checkUnstored(ctx, p.t, p.row.Base().ID, row, p.rowConditions())
 	if err != nil {
 		return err
 	}
@@ -243,7 +260,7 @@ func (p *pipeline) validate() error {
 	state, want := p.t.slots[p.Type.State], p.To
 	switch p.Op {
 	case authz.Create:
-		want = state.Enum[0]
+		want = cmp.Or(p.event.start, state.Enum[0])
 	case authz.Update:
 		want = state.get(p.previous).text()
 	default:

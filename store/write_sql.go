@@ -6,86 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jmoiron/sqlx"
 	"github.com/lib/pq"
 	"github.com/lib/pq/pqerror"
 
 	"hiregate/authz"
 )
-
-// lock returns the previous row whole, or nil. It runs as SYSTEM, since FOR UPDATE asks for the right to update,
-// which someone who may only delete lacks. The caller's read predicate keeps them from locking a foreign row.
-func (p *pipeline) lock(ctx context.Context) (Record, error) {
-	target := func(q *authz.SQL) string {
-		return "t.id = " + q.Arg(p.ID, "uuid") + " AND " + q.Test(p.view.Readable(p.Type), "t")
-	}
-	if first := p.lockedFirst(p.Type); first != nil {
-		q := p.view.SQL()
-		sql := "SELECT FROM " + first.Target.Table + " WHERE id = (SELECT " + first.In("t") + " FROM " + p.Type.Table + " t WHERE " +
-			target(q) + ") FOR NO KEY UPDATE"
-		if _, err := p.system.exec(ctx, sql, q.Args()...); err != nil {
-			return nil, err
-		}
-	}
-	var row Record
-	s, q := p.system.selection(p.t, nil, nil), p.view.SQL()
-	sql := s.from(q) + target(q) + " FOR NO KEY UPDATE OF t"
-	if err := s.read(ctx, p.system, sql, q, false, func(_ string, found Record) { row = found }); err != nil || row == nil {
-		return nil, err
-	}
-	return row, p.system.loadLinks(ctx, p.t, row)
-}
-
-// Hold locks a row of the struct T as a write to it would, and returns it whole, or nil if it is gone. Call it as SYSTEM.
-// A write to a row that another transaction has just deleted would fail this one.
-func Hold[T any](ctx context.Context, system *Repo, id string) (*T, error) {
-	row, err := system.hold(ctx, TypeOf[T](system), id)
-	return As[T](row), err
-}
-
-func (r *Repo) hold(ctx context.Context, t *authz.Type, id string) (Record, error) {
-	p := &pipeline{Repo: r, Write: Write{Type: t, ID: id}, t: r.table(t), system: r.Projecting(nil)}
-	if err := p.holdAccount(ctx); err != nil {
-		return nil, err
-	}
-	return p.lock(ctx)
-}
-
-func (r *Repo) loadLinks(ctx context.Context, t *table, row Record) error {
-	for _, s := range t.links {
-		var ids pq.StringArray
-		sql := "SELECT ARRAY(SELECT " + s.Link.TargetColumn + " FROM " + s.Link.Name + " WHERE " + s.Link.OwnerColumn + " = $1)"
-		if err := r.scan(ctx, sql, []any{row.Base().ID}, &ids); err != nil {
-			return err
-		}
-		s.set(row, value{items: ids})
-	}
-	return nil
-}
-
-func (r *Repo) lockedFirst(t *authz.Type) *authz.Field {
-	if r.table(t).revises != nil {
-		return t.Parent
-	}
-	return t.Field(r.tx.db.config.Hooks.locks[r.table(t).goType])
-}
-
-// lockUnder is LockFirst for a create.
-func (p *pipeline) lockUnder(ctx context.Context, s *slot, id string) error {
-	if s.Field != p.lockedFirst(p.Type) {
-		return nil
-	}
-	q := p.view.SQL()
-	sql := "SELECT FROM " + s.Target.Table + " t WHERE t.id = " + q.Arg(id, "uuid") + " AND " + q.Test(p.view.Readable(s.Target), "t") +
-		" FOR NO KEY UPDATE OF t"
-	_, err := p.system.exec(ctx, sql, q.Args()...)
-	return err
-}
-
-// Lock makes transactions that give the same key take turns, until this one ends.
-func (r *Repo) Lock(ctx context.Context, key string) error {
-	return r.query(ctx, "SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", []any{key}, func(*sqlx.Rows) error { return nil })
-}
 
 // toJSON is the one form in which a row is both checked and written.
 func (t *table) toJSON(row Record) string {
@@ -113,24 +38,23 @@ func columnList(slots []*slot) string {
 	return strings.Join(names, ", ")
 }
 
-// store writes without RETURNING, which would apply the read policy to a row that its writer may never read.
+// store never returns a column, which would apply the read policy to a row that its writer may never read.
 func (p *pipeline) store(ctx context.Context) error {
 	if decidesRoles(p.Policy(), p.Type) {
 		p.tx.rolesTouched.Store(true)
 	}
+	if p.mayBePutOff() {
+		return p.putOff(ctx, p.t.insertFrom("jsonb_populate_recordset(NULL::"+p.Type.Table+", "+lotValues+")")+" RETURNING 1", p.Type.Table, p.json)
+	}
 	changed := p.t.changed(p.previous, p.row)
-	var written int64
-	var err error
-	switch source := p.t.fromJSON("$1::jsonb"); p.Op {
-	case authz.Create:
-		columns := columnList(p.t.columns)
-		written, err = p.exec(ctx, "INSERT INTO "+p.Type.Table+" ("+columns+") SELECT "+columns+" FROM "+source, p.t.toJSON(p.row))
-	case authz.Delete:
-		written, err = p.exec(ctx, "DELETE FROM "+p.Type.Table+" WHERE id = $1", p.ID)
-	default:
-		columns := columnList(changed)
-		written, err = p.exec(ctx, "UPDATE "+p.Type.Table+" SET ("+columns+") = (SELECT "+columns+" FROM "+source+") WHERE id = $2",
-			p.t.toJSON(p.row), p.ID)
+	written, err := p.send(ctx, changed)
+	if err == nil && written == 0 && len(p.unproved) > 0 {
+		// Not all the grants hold for the new row. Those that do may be enough.
+		if err := p.judgeRow(ctx, p.json); err != nil {
+			return err
+		}
+		p.unproved = nil
+		written, err = p.send(ctx, changed)
 	}
 	if pq.As(err, pqerror.InsufficientPrivilege) != nil || err == nil && written != 1 {
 		refusal := denied(p.Viewer(), "%s this %s", p.verb(), p.Type.Name)
@@ -148,6 +72,54 @@ func (p *pipeline) store(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// mayBePutOff holds for a row that SYSTEM adds in the wake of another write, and that nothing else depends on.
+func (p *pipeline) mayBePutOff() bool {
+	return p.Op == authz.Create && p.tx.following != nil && p.Viewer().Holds(authz.System) &&
+		p.t.unconsulted && len(p.t.links) == 0 && len(p.unproved) == 0
+}
+
+func (t *table) insertFrom(source string) string {
+	columns := columnList(t.columns)
+	return "INSERT INTO " + t.Table + " (" + columns + ") SELECT " + columns + " FROM " + source
+}
+
+// send writes the row if all that is unproved holds for it, and returns how many rows it wrote.
+func (p *pipeline) send(ctx context.Context, changed []*slot) (int64, error) {
+	q, sql := p.view.SQL(), "DELETE FROM "+p.Type.Table
+	var tests []string
+	if p.Op != authz.Create {
+		tests = append(tests, "id = "+q.Arg(p.ID, "uuid"))
+	}
+	if p.Op != authz.Delete {
+		source := p.t.fromJSON(q.Arg(p.json, "jsonb"))
+		if sql = p.t.insertFrom(source + " n"); p.Op != authz.Create {
+			columns := columnList(changed)
+			sql = "UPDATE " + p.Type.Table + " SET (" + columns + ") = (SELECT " + columns + " FROM " + source + ")"
+		}
+		if len(p.unproved) > 0 {
+			held := make([]string, len(p.unproved))
+			for i, e := range p.unproved {
+				held[i] = q.Test(e, "t")
+			}
+			tests = append(tests, "EXISTS (SELECT FROM "+source+" t WHERE "+strings.Join(held, " AND ")+" OFFSET 0)")
+		}
+	}
+	if len(tests) > 0 {
+		sql += " WHERE " + strings.Join(tests, " AND ")
+	}
+	if err := p.tx.catchUp(ctx, p.setting, sql, p.Op == authz.Create); err != nil {
+		return 0, err
+	}
+	// SYSTEM is next, for the follow-up work. In a run of writes that may all be put off, so the caller stays.
+	then := p.setting
+	if p.first {
+		then = p.system.setting
+	}
+	p.tx.mu.Lock()
+	defer p.tx.mu.Unlock()
+	return p.handOver(ctx, then, []string{sql + " RETURNING 1"}, q.Args())
 }
 
 func (p *pipeline) storeLinks(ctx context.Context, s *slot) error {

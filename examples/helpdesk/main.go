@@ -1,7 +1,7 @@
 // Helpdesk is a small product on the Hiregate engine. README.md builds it step by step.
 package main
 
-//go:generate go tool hiregate-gen
+//go:generate go run hiregate/gateway/codegen/hiregate-gen
 
 import (
 	"context"

@@ -24,9 +24,13 @@ type appFlags struct {
 	HTTP  httpapi.Config `embed:""`
 	Files files.Options  `embed:"" group:"Files"`
 
-	Mail   mail.Options `embed:"" group:"Mail and background work"`
-	Queues work.Options `embed:"" group:"Mail and background work"`
-	Work   bool         `default:"true" negatable:"" group:"Mail and background work" help:"Work the queues in this process. Without it, run a worker."`
+	Exports gateway.ExportOptions `embed:"" group:"Import and export"`
+	Imports gateway.ImportOptions `embed:"" group:"Import and export"`
+
+	Mail     mail.Options           `embed:"" group:"Mail and background work"`
+	Queues   work.Options           `embed:"" group:"Mail and background work"`
+	Webhooks gateway.WebhookOptions `embed:"" group:"Mail and background work"`
+	Work     bool                   `default:"true" negatable:"" group:"Mail and background work" help:"Work the queues in this process. Without it, run a worker."`
 
 	Telemetry telemetry.Options `embed:"" group:"Observability"`
 
@@ -37,7 +41,8 @@ type appFlags struct {
 func (f appFlags) config(c *Console, database store.Options, log *slog.Logger, demo bool) gateway.Config {
 	config := c.config(database.URL)
 	config.Store, config.Auth, config.HTTP, config.Files, config.Log = database, f.Auth, f.HTTP, f.Files, log
-	config.Mail, config.Work = f.Mail, f.Queues
+	config.Mail, config.Work, config.Webhooks = f.Mail, f.Queues, f.Webhooks
+	config.Exports, config.Imports = f.Exports, f.Imports
 	if demo {
 		config.HTTP = config.HTTP.ForDemo()
 	}

@@ -1,5 +1,5 @@
 // Package cli makes a whole program of a product, with the commands that every product needs: demo, serve, worker, migrate,
-// doctor, explain, policy, bundle, user, erase, mail, queue and search-language.
+// doctor, explain, policy, bundle, user, erase, export-person, mail, queue and search-language.
 //
 //	func main() { cli.Program{Name: "helpdesk", Product: product}.Main() }
 package cli
@@ -25,18 +25,19 @@ const (
 )
 
 type root struct {
-	Demo    demoCommand    `cmd:"" help:"Run the demo: start a private PostgreSQL, seed it and serve."`
-	Serve   serveCommand   `cmd:"" help:"Serve from your own PostgreSQL. Never seeds."`
-	Worker  workerCommand  `cmd:"" help:"Send mail and run the recurring tasks, and serve no requests."`
-	Migrate migrateCommand `cmd:"" help:"Bring tables, policies, grants and the runtime role up to date, and repair stamps."`
-	Doctor  doctorCommand  `cmd:"" help:"Find hidden rows, drifted policies and a runtime role that could bypass them. Changes nothing."`
-	Bundle  bundleCommand  `cmd:"" help:"Work with bundles of persisted queries."`
-	Explain explainCommand `cmd:"" help:"Say why a person can or cannot read and change a row, or which rows they list."`
-	Policy  policyCommand  `cmd:"" help:"Print who may do what, as the schema declares it."`
-	User    userCommand    `cmd:"" help:"Create accounts, set ${role}s and reset passwords."`
-	Erase   eraseCommand   `cmd:"" help:"Erase a person's identity, files and free text for good. Ids and counts stay."`
-	Mail    mailCommand    `cmd:"" help:"Check the settings of mail."`
-	Queue   queueCommand   `cmd:"" help:"List and retry background jobs that have failed."`
+	Demo         demoCommand         `cmd:"" help:"Run the demo: start a private PostgreSQL, seed it and serve."`
+	Serve        serveCommand        `cmd:"" help:"Serve from your own PostgreSQL. Never seeds."`
+	Worker       workerCommand       `cmd:"" help:"Send mail and run the recurring tasks, and serve no requests."`
+	Migrate      migrateCommand      `cmd:"" help:"Bring tables, policies, grants and the runtime role up to date, and repair stamps."`
+	Doctor       doctorCommand       `cmd:"" help:"Find hidden rows, drifted policies and a runtime role that could bypass them. Changes nothing."`
+	Bundle       bundleCommand       `cmd:"" help:"Work with bundles of persisted queries."`
+	Explain      explainCommand      `cmd:"" help:"Say why a person can or cannot read and change a row, which rows they list, or who can read a row."`
+	Policy       policyCommand       `cmd:"" help:"Print who may do what, as the schema declares it, or what a change to it would do."`
+	User         userCommand         `cmd:"" help:"Create accounts, set ${role}s and reset passwords."`
+	Erase        eraseCommand        `cmd:"" help:"Erase a person's identity, files and free text for good. Ids and counts stay."`
+	ExportPerson exportPersonCommand `cmd:"" help:"Write all that is stored about a person to a ZIP archive of JSON and files."`
+	Mail         mailCommand         `cmd:"" help:"Check the settings of mail."`
+	Queue        queueCommand        `cmd:"" help:"List and retry background jobs that have failed."`
 
 	SearchLanguage searchLanguageCommand `cmd:"" help:"Print or change the language whose word endings searches ignore."`
 
@@ -79,11 +80,18 @@ func (p Program) Run(ctx context.Context, args []string, stdout, stderr io.Write
 		if ctx.Err() != nil {
 			err = fmt.Errorf("interrupted: %w", err)
 		}
-		c.fail(err)
+		if c.fail(err); errors.As(err, new(usageError)) {
+			return exitUsage
+		}
 		return exitFailure
 	}
 	return exitOK
 }
+
+// usageError ends a command as wrong usage does.
+type usageError struct{ error }
+
+func (e usageError) Unwrap() error { return e.error }
 
 func (c *Console) newParser(flags *root, options ...kong.Option) *kong.Kong {
 	p := c.program

@@ -20,8 +20,9 @@ type explainCommand struct {
 	Type string `arg:"" help:"The type, such as User. Letter case and plurals do not matter."`
 	ID   string `arg:"" optional:"" help:"The row. Without it, the list is explained."`
 
-	As          string `required:"" placeholder:"EMAIL" help:"Whose access to explain: an address, or guest."`
-	Tenant      string `placeholder:"ID" help:"The ${header} that they send."`
+	As          string `required:"" xor:"whose" placeholder:"EMAIL" help:"Whose access to explain: an address, the id of a program such as an API key, or guest."`
+	Who         bool   `required:"" xor:"whose,confined" help:"Instead of --as: list everyone who can read the row."`
+	Tenant      string `xor:"confined" placeholder:"ID" help:"The ${header} that they send."`
 	JSON        bool   `name:"json" help:"Print JSON for scripts."`
 	DatabaseURL string `name:"database-url" required:"" placeholder:"URL" help:"PostgreSQL URL of the runtime role."`
 }
@@ -30,34 +31,37 @@ func (cmd *explainCommand) Run(ctx context.Context, c *Console) error {
 	// The command line has its own name for each argument of explainAccess.
 	tenant := c.policy.TenantName()
 	explainArguments := map[string]string{"email": "--as", tenant + "Id": "--" + strings.ToLower(tenant), "type": "TYPE", "id": "ID"}
-	explanation, err := cmd.explain(ctx, c)
-	if bad, ok := errors.AsType[*fault.Error](err); ok && explainArguments[bad.Field] != "" {
+	err := c.withPatientStore(ctx, cmd.DatabaseURL, func(db *store.DB) error {
+		return db.Read().Do(ctx, new(authz.Viewer).AsSystem(), func(system *store.Repo) error {
+			if cmd.Who {
+				return cmd.listHolders(ctx, c, system)
+			}
+			return cmd.explain(ctx, c, system)
+		})
+	})
+	if bad, ok := errors.AsType[*fault.Error](err); ok && bad.Code == fault.BadUserInput && explainArguments[bad.Field] != "" {
 		return errors.New(explainArguments[bad.Field] + strings.TrimPrefix(bad.Message, bad.Field))
 	}
-	if err != nil {
-		return err
-	}
-	if cmd.JSON {
-		return c.printJSON(explanation)
-	}
-	_, err = fmt.Fprint(c.Out, explanation.Text())
 	return err
 }
 
-// explain asks as SYSTEM, and checks nothing at start-up: a damaged database is when it is needed most.
-func (cmd *explainCommand) explain(ctx context.Context, c *Console) (*authz.Explanation, error) {
-	if err := reach(ctx, "--database-url", cmd.DatabaseURL); err != nil {
-		return nil, err
+// withPatientStore is withStore for long statements. It checks nothing at start-up: a damaged database is when answers are needed most.
+func (c *Console) withPatientStore(ctx context.Context, databaseURL string, use func(*store.DB) error) error {
+	if err := reach(ctx, "--database-url", databaseURL); err != nil {
+		return err
 	}
-	config := c.config(cmd.DatabaseURL)
+	config := c.config(databaseURL)
 	// Each statement runs once, so none is prepared, and a pooler does no harm.
 	config.Store.StatementTimeout, config.Store.StatementCache = explainTimeout, 0
 	db, err := gateway.OpenStore(ctx, config)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer func() { _ = db.Close() }()
+	return use(db)
+}
 
+func (cmd *explainCommand) explain(ctx context.Context, c *Console, system *store.Repo) error {
 	request := store.ExplainRequest{Type: cmd.Type}
 	if !strings.EqualFold(cmd.As, "guest") {
 		request.Email = cmd.As
@@ -68,7 +72,13 @@ func (cmd *explainCommand) explain(ctx context.Context, c *Console) (*authz.Expl
 	if cmd.Tenant != "" {
 		request.TenantID = &cmd.Tenant
 	}
-	tx := db.Read()
-	defer tx.Rollback(ctx)
-	return tx.As(new(authz.Viewer).AsSystem()).Explain(ctx, request)
+	explanation, err := system.Explain(ctx, request)
+	if err != nil {
+		return err
+	}
+	if cmd.JSON {
+		return c.printJSON(explanation)
+	}
+	_, err = fmt.Fprint(c.Out, explanation.Text())
+	return err
 }

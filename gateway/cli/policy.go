@@ -10,9 +10,15 @@ import (
 type policyCommand struct {
 	SQL         bool   `name:"sql" help:"Print the row security policies and grants that migrate installs instead."`
 	RuntimeRole string `default:"hiregate_runtime" placeholder:"NAME" help:"The role that --sql grants to."`
+
+	Print policyPrintCommand `cmd:"" default:"1" hidden:""`
+	Diff  policyDiffCommand  `cmd:"" help:"Say which grants widen or narrow between two versions of the schema. Exits with 1 if any widens."`
 }
 
-func (cmd *policyCommand) Run(c *Console) error {
+// policyPrintCommand is what policy does by itself.
+type policyPrintCommand struct{}
+
+func (policyPrintCommand) Run(c *Console, cmd *policyCommand) error {
 	if !cmd.SQL {
 		_, err := fmt.Fprint(c.Out, c.policy.Matrix())
 		return err

@@ -23,6 +23,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"text/template"
 
 	"github.com/vektah/gqlparser/v2/ast"
@@ -71,11 +72,11 @@ func Generate(config Config) (err error) {
 	}
 	model := filepath.ToSlash(filepath.Clean(cmp.Or(config.Model, "model")))
 	s.ModelPath = s.Module + "/" + model
-	for name, file := range map[string]string{
-		"engine.tmpl": engineSchema, "schema.tmpl": derivedSchema, "graph.tmpl": "graph/derived.go", "model.tmpl": model + "/derived.go",
-		"root.tmpl": "graph/resolvers/engine.go", "resolvers.tmpl": "graph/resolvers/derived.go", "shortcuts.tmpl": "graph/generated/shortcuts.go",
+	for names, file := range map[string]string{
+		"engine.tmpl audit.tmpl": engineSchema, "schema.tmpl": derivedSchema, "graph.tmpl": "graph/derived.go", "model.tmpl": model + "/derived.go",
+		"root.tmpl audit_resolvers.tmpl": "graph/resolvers/engine.go", "resolvers.tmpl": "graph/resolvers/derived.go", "shortcuts.tmpl": "graph/generated/shortcuts.go",
 	} {
-		if err := render(name, file, s); err != nil {
+		if err := render(strings.Fields(names), file, s); err != nil {
 			return fmt.Errorf("%s: %w", file, err)
 		}
 	}
@@ -126,14 +127,17 @@ func importPath() (string, error) {
 	}
 }
 
-func render(name, file string, s *schema) error {
-	t, err := template.New(name).Funcs(helpers).Funcs(template.FuncMap{"model": func() string { return path.Base(s.ModelPath) }}).ParseFS(templates, name)
+// render writes the templates to the file, one after the other.
+func render(names []string, file string, s *schema) error {
+	t, err := template.New("").Funcs(helpers).Funcs(template.FuncMap{"model": func() string { return path.Base(s.ModelPath) }}).ParseFS(templates, names...)
 	if err != nil {
 		return err
 	}
 	var out bytes.Buffer
-	if err := t.Execute(&out, s); err != nil {
-		return err
+	for _, name := range names {
+		if err := t.ExecuteTemplate(&out, name, s); err != nil {
+			return err
+		}
 	}
 	text := out.Bytes()
 	if filepath.Ext(file) == ".go" {

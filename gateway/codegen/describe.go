@@ -34,9 +34,11 @@ type storedType struct {
 	*authz.Type
 	Listing *store.Listing
 	// Shared are the fields that the type takes from the Node interface.
-	Shared                        []*authz.Field
-	Filters                       []inputField
-	CreateInput, UpdateInput      []inputField
+	Shared                   []*authz.Field
+	Filters                  []inputField
+	CreateInput, UpdateInput []inputField
+	// NestedInput is what a detail takes when it is created with its master.
+	NestedInput                   []inputField
 	CanDelete                     bool
 	BulkCreate, BulkMove, Receipt bool
 	// Reason is the field that keeps a move's reason.
@@ -173,6 +175,9 @@ func describeType(t *authz.Type) (*storedType, error) {
 			s.Shared = append(s.Shared, f)
 		}
 	}
+	if t.Parent != nil && t.Parent.Inverse != nil && t.Parent.Inverse.Nested {
+		s.NestedInput = inputOf(t, authz.Create, func(f *authz.Field) bool { return f.Settable(authz.Create) && f != t.Parent && f.Kind != authz.File })
+	}
 	for _, f := range listing.Filters {
 		s.Filters = append(s.Filters, describeFilter(listing, f))
 	}
@@ -189,9 +194,18 @@ func callersRules(t *authz.Type, op authz.Operation) []*authz.Rule {
 
 func inputFor(t *authz.Type, op authz.Operation) []inputField {
 	rules := callersRules(t, op)
-	var fields []inputField
+	return inputOf(t, op, func(f *authz.Field) bool {
+		return f.Nested && op == authz.Create && len(rules) > 0 || slices.ContainsFunc(rules, func(r *authz.Rule) bool { return r.Sets(op, f) })
+	})
+}
+
+func inputOf(t *authz.Type, op authz.Operation, has func(*authz.Field) bool) (fields []inputField) {
 	for _, f := range t.Fields {
-		if !slices.ContainsFunc(rules, func(r *authz.Rule) bool { return r.Sets(op, f) }) {
+		if !has(f) {
+			continue
+		}
+		if f.Nested {
+			fields = append(fields, inputField{f.Name, "[Nested" + f.Target.Name + "Input!]", "The " + authz.Plural(f.Target.Name) + " to create with it, at most 100."})
 			continue
 		}
 		in := inputField{Name: store.InputName(f), Type: cmp.Or(f.Scalar, "ID"), Description: f.Def.Description + limitsText(f)}

@@ -28,9 +28,12 @@ var bindings = map[string]string{
 	"ID": "gateway/scalar.ID", "String": "gateway/scalar.Text", "DateTime": "gateway/scalar.DateTime",
 	"Date": "store.Date", "Decimal": "store.Decimal", "Node": "store.Record", "PageInfo": "store.PageInfo",
 	"Access": "store.Access", "Move": "store.Move", "Role": "authz.Role",
+	"ChangeConnection": "store.ChangePage", "Change": "store.RowChange",
 	"Explanation": "authz.Explanation", "HeldRole": "authz.HeldRole", "OperationExplanation": "authz.OperationExplanation",
 	"LayerVerdict": "authz.LayerVerdict", "RuleExplanation": "authz.RuleExplanation", "RuleOutcome": "authz.RuleOutcome",
 	"ParentExplanation": "authz.ParentExplanation", "MaskExplanation": "authz.MaskExplanation", "ExplainedOperation": "authz.Operation",
+	"AccessHolders": "store.Holders", "AccessHolder": "store.Holder", "AccessAudience": "store.Audience", "GrantingRule": "authz.GrantingRule",
+	"ErasureSummary": "store.ErasureSummary", "ErasedRows": "store.ErasedRows", "DataLink": "gateway/resolve.DataLink",
 }
 
 func generateExecutor(s *schema) error {
@@ -87,6 +90,7 @@ func bind(cfg *config.Config, s *schema) {
 		entry.Fields[name] = how
 		cfg.Models[object] = entry
 	}
+	field("Change", "kind", config.TypeMapField{Resolver: true})
 	tenant := s.Policy.TenantName()
 	field("Explanation", tenant+"Id", config.TypeMapField{FieldName: "TenantID"})
 	field("HeldRole", tenant+"Id", config.TypeMapField{FieldName: "TenantID"})
@@ -98,7 +102,7 @@ func bind(cfg *config.Config, s *schema) {
 		field("Viewer", r.Attribute, config.TypeMapField{Resolver: true})
 	}
 	for _, t := range s.Types {
-		for _, input := range []string{"%sFilter", "%sOrder", "Create%sInput", "Update%sInput"} {
+		for _, input := range []string{"%sFilter", "%sOrder", "Create%sInput", "Nested%sInput", "Update%sInput"} {
 			cfg.Models.Add(fmt.Sprintf(input, t.Name), "hiregate/store.Input")
 		}
 		cfg.Models.Add(t.Name+"OrderField", "github.com/99designs/gqlgen/graphql.String")
@@ -118,7 +122,7 @@ func (p adjust) GenerateCode(data *gqlcodegen.Data) error {
 	data.Inputs = slices.DeleteFunc(data.Inputs, (*gqlcodegen.Object).HasUnmarshal)
 	// Looking ahead has loaded a stored type's fields by the time they resolve, so a goroutine for each would only cost.
 	for _, object := range data.Objects {
-		if p.Policy.Type(object.Name) != nil {
+		if p.Policy.Type(object.Name) != nil || object.Name == "Change" {
 			object.DisableConcurrency = true
 		}
 	}

@@ -25,7 +25,8 @@ func structName(f *authz.Field) string {
 		return "" // store.Row has it.
 	case f.Column != "", f.Kind == authz.Links:
 		return goName(store.InputName(f))
-	case f.Kind == authz.Computed && f.Directive("computed").List("from") == nil && f.Def.Type.Elem == nil && scalarTypes[f.Def.Type.Name()] != "":
+	case f.Kind == authz.Computed && f.Directive("computed").List("from") == nil && scalarTypes[f.Def.Type.Name()] != "" &&
+		(!f.List || f.Def.Type.Name() == "String"):
 		return goName(f.Name)
 	}
 	return ""

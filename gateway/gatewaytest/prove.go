@@ -149,7 +149,8 @@ func (p *prover) byDatabase(v *authz.Viewer, t *authz.Type) []string {
 	tx, err := p.runtime.BeginTx(p.t.Context(), nil)
 	p.must(err)
 	defer func() { _ = tx.Rollback() }()
-	p.column(tx, "SELECT set_config($1, $2, true)", authz.SettingName, p.policy.View(v).Setting())
+	// The policies look costly enough to be compiled, which takes far longer than reading these few rows.
+	p.column(tx, "SELECT set_config('jit', 'off', true) || set_config($1, $2, true)", authz.SettingName, p.policy.View(v).Setting())
 	return p.column(tx, "SELECT id FROM "+t.Table)
 }
 

@@ -46,7 +46,7 @@ func (p *prover) access(v *authz.Viewer, t *authz.Type, ids []string) (found map
 	}))
 	// Whether a relation is named as closed goes by the roles that are held anywhere. Its rows are checked as their own type's.
 	for _, a := range found {
-		a.MaskedFields = slices.DeleteFunc(a.MaskedFields, func(name string) bool { return t.Field(name).Target != nil })
+		a.MaskedFields = slices.DeleteFunc(append([]string{}, a.MaskedFields...), func(name string) bool { return t.Field(name).Target != nil })
 	}
 	return found
 }

@@ -46,7 +46,11 @@ type Services struct {
 type Session = auth.Session
 
 // ReadAs has the rest of the field's reply read as v, who has just signed in.
-func ReadAs(ctx context.Context, v *authz.Viewer) { loaders.From(ctx).Reset(Repo(ctx).Tx().As(v)) }
+func ReadAs(ctx context.Context, v *authz.Viewer) {
+	tx := Repo(ctx).Tx()
+	loaders.From(ctx).Reset(tx.As(v))
+	witnessOf(ctx, tx.DB()).reader = v
+}
 
 // ReadableTypes names the types whose lists the viewer may ask for.
 func ReadableTypes(ctx context.Context) (names []string) {
@@ -59,7 +63,8 @@ func ReadableTypes(ctx context.Context) (names []string) {
 	return names
 }
 
-// Added resolves a subscription to the new rows of the struct T that the viewer reads. only is as for Repo.Subscribe.
+// Added resolves a subscription to the new rows of the struct T that the viewer reads. only is as for Repo.SubscribeAfter,
+// and the field's argument after, if it has one, is the cursor.
 func Added[T any](ctx context.Context, only map[string]*string) (<-chan *T, error) {
 	return stream.Resolve(ctx, subscribe[T](ctx, only), func(n *store.Notice) (*T, error) { return loaders.Find[T](ctx, n.ID) })
 }
@@ -77,6 +82,7 @@ func Changed[T, E any](ctx context.Context, only map[string]*string, event func(
 func subscribe[T any](ctx context.Context, only map[string]*string) func() (stream.Source[*store.Notice], error) {
 	return func() (stream.Source[*store.Notice], error) {
 		repo := Repo(ctx)
-		return repo.Subscribe(store.TypeOf[T](repo), only)
+		after, _ := graphql.GetFieldContext(ctx).Args["after"].(*string)
+		return repo.SubscribeAfter(ctx, store.TypeOf[T](repo), only, after)
 	}
 }

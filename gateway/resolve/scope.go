@@ -6,32 +6,26 @@ import (
 	"errors"
 	"io"
 	"time"
-	"weak"
 
 	"github.com/99designs/gqlgen/graphql"
-	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"hiregate/authz"
 	"hiregate/internal/engine/auth"
 	"hiregate/internal/engine/limits"
+	"hiregate/internal/engine/plan"
 	"hiregate/loaders"
 	"hiregate/store"
 )
 
-const (
-	// DefaultWindow is how long a loader waits for more keys when looking ahead has missed one.
-	DefaultWindow = time.Millisecond
-
-	projectionsKept = 1000
-)
+// DefaultWindow is how long a loader waits for more keys when looking ahead has missed one.
+const DefaultWindow = time.Millisecond
 
 // Scope is the gqlgen extension that gives resolvers their viewer's transaction and loaders: one read-only
 // transaction for a query or a subscription's event, and one that writes for each field of a mutation.
 type Scope struct {
-	db          *store.DB
-	window      time.Duration
-	projections *lru.Cache[weak.Pointer[ast.OperationDefinition], store.Projection]
+	db     *store.DB
+	window time.Duration
 }
 
 var (
@@ -41,10 +35,7 @@ var (
 )
 
 // NewScope returns the extension.
-func NewScope(db *store.DB, window time.Duration) *Scope {
-	projections, _ := lru.New[weak.Pointer[ast.OperationDefinition], store.Projection](projectionsKept) // Only a size below 1 fails.
-	return &Scope{db, window, projections}
-}
+func NewScope(db *store.DB, window time.Duration) *Scope { return &Scope{db, window} }
 
 // ExtensionName names the extension for gqlgen.
 func (*Scope) ExtensionName() string { return "Scope" }
@@ -53,13 +44,8 @@ func (*Scope) ExtensionName() string { return "Scope" }
 func (*Scope) Validate(graphql.ExecutableSchema) error { return nil }
 
 func (s *Scope) with(ctx context.Context, repo *store.Repo) context.Context {
-	operation := graphql.GetOperationContext(ctx).Operation
-	key := weak.Make(operation) // A strong key would keep documents of any size that the transport has let go.
-	projection, ok := s.projections.Get(key)
-	if !ok {
-		projection = loaders.ProjectionOf(s.db.Policy(), operation)
-		s.projections.Add(key, projection)
-	}
+	request := graphql.GetOperationContext(ctx)
+	projection := plan.Of(request).Columns(func() map[*authz.Field]bool { return loaders.ProjectionOf(s.db.Policy(), request.Operation) })
 	return loaders.With(ctx, loaders.New(repo, projection, s.window))
 }
 
@@ -77,7 +63,8 @@ func (s *Scope) InterceptOperation(ctx context.Context, next graphql.OperationHa
 
 // InterceptResponse runs a query in its transaction.
 func (s *Scope) InterceptResponse(ctx context.Context, next graphql.ResponseHandler) *graphql.Response {
-	kind := graphql.GetOperationContext(ctx).Operation.Operation
+	operation := graphql.GetOperationContext(ctx).Operation
+	kind := operation.Operation
 	if kind == ast.Subscription {
 		return next(ctx)
 	}
@@ -87,6 +74,16 @@ func (s *Scope) InterceptResponse(ctx context.Context, next graphql.ResponseHand
 	case kind == ast.Mutation:
 		tx.Rollback(ctx)
 		return next(context.WithValue(ctx, mutationKey{}, new(bool)))
+	case readsChanges(operation.SelectionSet):
+		// The log is ordered before the snapshot is taken, so that the feed has all that was committed before the request.
+		err := tx.ProveViewer(ctx)
+		if tx.Rollback(ctx); err == nil {
+			err = s.db.OrderChanges(ctx)
+		}
+		if err != nil {
+			return failed(ctx, err)
+		}
+		tx = s.db.Read()
 	case authz.ViewerFrom(ctx).IsGuest():
 		// A guest has no write of their own to read back, and no role that may just have been taken away.
 		tx.Rollback(ctx)
@@ -101,14 +98,19 @@ func (s *Scope) read(ctx context.Context, tx *store.Tx, next graphql.ResponseHan
 	response := next(s.with(ctx, repo))
 	// Even a reply without rows can tell what the viewer is, so it goes only to one who is that now.
 	if err := tx.ProveViewer(ctx); err != nil {
-		ctx = graphql.WithFreshResponseContext(ctx)
-		graphql.AddError(ctx, err)
-		return &graphql.Response{Errors: graphql.GetErrors(ctx)}
+		return failed(ctx, err)
 	}
 	// The connection goes back first, since keeping what a reviewer saw takes one.
 	tx.Rollback(ctx)
 	repo.KeepSightings(ctx)
 	return response
+}
+
+// failed is a response that has the error and nothing else.
+func failed(ctx context.Context, err error) *graphql.Response {
+	ctx = graphql.WithFreshResponseContext(ctx)
+	graphql.AddError(ctx, err)
+	return &graphql.Response{Errors: graphql.GetErrors(ctx)}
 }
 
 // InterceptRootField runs a mutation's field and reads its reply in one transaction. Any error in either

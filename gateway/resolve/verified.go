@@ -27,7 +27,7 @@ type VerifiedOnly struct{}
 var _ graphql.RootFieldInterceptor = VerifiedOnly{}
 
 var openToUnverified = []string{
-	"__typename", "signIn", "signUp", "signOut", "changePassword", "deleteAccount",
+	"__typename", "signIn", "signUp", "signOut", "changePassword", "deleteAccount", "exportMyData",
 	"requestPasswordReset", "resetPassword", "requestEmailVerification", "verifyEmail", "changeEmail",
 }
 

@@ -14,15 +14,25 @@ import (
 	"hiregate/store"
 )
 
-// revealer is a row with a secret that only the reply to its create shows.
+// revealer is a row with something, such as a secret, that only the reply to its write shows.
 type revealer interface{ Reveal(written store.Record) }
 
 // ReadBack returns rows as the viewer reads them after a write, which may have changed the viewer too.
 // Someone who has just given up their right to a row, as an admin who deactivates their own seat has,
 // still sees that one write's result.
 func ReadBack[T any](ctx context.Context, written ...store.Record) ([]*T, error) {
-	repo := Repo(ctx)
 	ids := store.IDs(written)
+	rows, err := reread[T](ctx, ids)
+	for _, row := range rows {
+		if secret, ok := any(row).(revealer); ok {
+			secret.Reveal(written[slices.Index(ids, any(row).(store.Record).Base().ID)])
+		}
+	}
+	return rows, err
+}
+
+func reread[T any](ctx context.Context, ids []string) ([]*T, error) {
+	repo := Repo(ctx)
 	if repo.Tx().TouchedRoles() {
 		viewer, err := auth.Refresh(ctx, repo.Tx(), repo.Viewer())
 		if err != nil {
@@ -42,9 +52,6 @@ func ReadBackOne[T any](ctx context.Context, written store.Record) (*T, error) {
 	rows, err := ReadBack[T](ctx, written)
 	if err != nil || len(rows) == 0 {
 		return nil, err
-	}
-	if row, ok := any(rows[0]).(revealer); ok {
-		row.Reveal(written)
 	}
 	return rows[0], nil
 }

@@ -435,7 +435,7 @@ func (ec *executionContext) _Dashboard(ctx context.Context, sel ast.SelectionSet
 	fields := ec.collectFields(sel, dashboardImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -485,13 +485,14 @@ func (ec *executionContext) _Dashboard(ctx context.Context, sel ast.SelectionSet
 		return graphql.Null
 	}
 
+	ec.show("Dashboard", obj, fields, out.Values)
 	if n := len(deferred.Defers); n > 0 {
 		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
 		ec.ProcessDeferredGroup(deferred)
 		return out
 	}
 
-	return &object{fields, out.Values, ec.budget()}
+	return &object{fields: fields, Values: out.Values, memo: ec.supplied()}
 }
 
 var funnelStepImplementors = []string{"FunnelStep"}
@@ -499,8 +500,7 @@ var funnelStepImplementors = []string{"FunnelStep"}
 func (ec *executionContext) _FunnelStep(ctx context.Context, sel ast.SelectionSet, obj *FunnelStep) graphql.Marshaler {
 	fields := ec.collectFields(sel, funnelStepImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -524,18 +524,13 @@ func (ec *executionContext) _FunnelStep(ctx context.Context, sel ast.SelectionSe
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("FunnelStep", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var reviewQueuesImplementors = []string{"ReviewQueues"}
@@ -544,7 +539,7 @@ func (ec *executionContext) _ReviewQueues(ctx context.Context, sel ast.Selection
 	fields := ec.collectFields(sel, reviewQueuesImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -594,13 +589,14 @@ func (ec *executionContext) _ReviewQueues(ctx context.Context, sel ast.Selection
 		return graphql.Null
 	}
 
+	ec.show("ReviewQueues", obj, fields, out.Values)
 	if n := len(deferred.Defers); n > 0 {
 		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
 		ec.ProcessDeferredGroup(deferred)
 		return out
 	}
 
-	return &object{fields, out.Values, ec.budget()}
+	return &object{fields: fields, Values: out.Values, memo: ec.supplied()}
 }
 
 var stageCountImplementors = []string{"StageCount"}
@@ -608,8 +604,7 @@ var stageCountImplementors = []string{"StageCount"}
 func (ec *executionContext) _StageCount(ctx context.Context, sel ast.SelectionSet, obj *StageCount) graphql.Marshaler {
 	fields := ec.collectFields(sel, stageCountImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -628,18 +623,13 @@ func (ec *executionContext) _StageCount(ctx context.Context, sel ast.SelectionSe
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("StageCount", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var weekCountImplementors = []string{"WeekCount"}
@@ -647,8 +637,7 @@ var weekCountImplementors = []string{"WeekCount"}
 func (ec *executionContext) _WeekCount(ctx context.Context, sel ast.SelectionSet, obj *WeekCount) graphql.Marshaler {
 	fields := ec.collectFields(sel, weekCountImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -667,18 +656,13 @@ func (ec *executionContext) _WeekCount(ctx context.Context, sel ast.SelectionSet
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("WeekCount", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 // endregion **************************** object.gotpl ****************************

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"fmt"
 	"hiregate/authz"
+	"hiregate/graph/model"
 	"hiregate/internal/recruiting/ats"
 	"hiregate/store"
 	"io"
@@ -13,12 +14,30 @@ import (
 	"time"
 )
 
+// Someone whom an employer adds to a job.
+type AddApplicantInput struct {
+	// The job.
+	JobID string `json:"jobId"`
+	// The person's name. At most 200 characters.
+	FullName string `json:"fullName"`
+	// Their address. Without one, a second entry cannot be recognized.
+	Email *string `json:"email,omitempty"`
+	// Their phone number. At most 40 characters.
+	Phone *string `json:"phone,omitempty"`
+	// An upload of the caller's, with their résumé.
+	ResumeID *string `json:"resumeId,omitempty"`
+	// How the employer found them. Default: `REFERRAL`.
+	Source *ats.ApplicationSource `json:"source,omitempty"`
+}
+
 // A change to one Application.
 type ApplicationEvent struct {
 	// What happened.
 	Kind ChangeKind `json:"kind"`
 	// The row's id.
 	ID string `json:"id"`
+	// The place just after this event, to resume from.
+	Cursor string `json:"cursor"`
 }
 
 // An inquiry that bears the viewer's address. Anyone can type any address, so it may not be theirs.
@@ -47,12 +66,50 @@ type FunnelStep struct {
 	Conversion *float64 `json:"conversion,omitempty"`
 }
 
+// Where a field comes from. With neither a column nor a value, it is left out.
+type ImportFieldInput struct {
+	// The field's name.
+	Name string `json:"name"`
+	// A place among the import's `columns`, counting from 0.
+	Column *int `json:"column,omitempty"`
+	// A value for every row, such as a job's title or id.
+	Value *string `json:"value,omitempty"`
+}
+
+// How to read an import's file.
+type ImportInput struct {
+	// Corrections to the match. A field that is not named stays as it is.
+	Fields []*ImportFieldInput `json:"fields,omitempty"`
+	// How dates are written.
+	DateOrder *model.DateOrder `json:"dateOrder,omitempty"`
+	// How numbers are written.
+	DecimalMark *model.DecimalMark `json:"decimalMark,omitempty"`
+	// An IANA zone such as Europe/Berlin. At first it is UTC.
+	TimeZone *string `json:"timeZone,omitempty"`
+}
+
+// Why a row of a file is refused.
+type ImportProblem struct {
+	// Its line, or in a workbook its row.
+	Line int `json:"line"`
+	// The field at fault. Null if it is the whole row.
+	Field *string `json:"field,omitempty"`
+	// The start of that cell, until the import ends.
+	Value *string `json:"value,omitempty"`
+	// What is wrong. It reads on from the field's name.
+	Cause string `json:"cause"`
+	// The field of `ImportInput` that would settle it, if any.
+	Setting *string `json:"setting,omitempty"`
+}
+
 // A change to one Interview.
 type InterviewEvent struct {
 	// What happened.
 	Kind ChangeKind `json:"kind"`
 	// The row's id.
 	ID string `json:"id"`
+	// The place just after this event, to resume from.
+	Cursor string `json:"cursor"`
 }
 
 // A person's choice for one kind of notification.
@@ -63,12 +120,24 @@ type MailPreference struct {
 	ByMail bool `json:"byMail"`
 }
 
+// A change to one Note.
+type NoteEvent struct {
+	// What happened.
+	Kind ChangeKind `json:"kind"`
+	// The row's id.
+	ID string `json:"id"`
+	// The place just after this event, to resume from.
+	Cursor string `json:"cursor"`
+}
+
 // A change to one Offer.
 type OfferEvent struct {
 	// What happened.
 	Kind ChangeKind `json:"kind"`
 	// The row's id.
 	ID string `json:"id"`
+	// The place just after this event, to resume from.
+	Cursor string `json:"cursor"`
 }
 
 // The reply to a create whose row the caller may never read.
@@ -77,6 +146,16 @@ type Receipt struct {
 	ID string `json:"id"`
 	// When the server stored the row.
 	ReceivedAt time.Time `json:"receivedAt"`
+}
+
+// A change to one Scorecard.
+type ScorecardEvent struct {
+	// What happened.
+	Kind ChangeKind `json:"kind"`
+	// The row's id.
+	ID string `json:"id"`
+	// The place just after this event, to resume from.
+	Cursor string `json:"cursor"`
 }
 
 // A signed-in session.
@@ -201,6 +280,20 @@ const (
 	GranteePlatformAdmin Grantee = "PLATFORM_ADMIN"
 	// Reviews for the platform.
 	GranteePlatformOps Grantee = "PLATFORM_OPS"
+	// An API key, which conditions call `viewer.apiKey`. It works while its maker could still make it.
+	GranteeAPIKey Grantee = "API_KEY"
+	// An API key that only reads.
+	GranteeReadOnlyKey Grantee = "READ_ONLY_KEY"
+	// A hiring manager on one job's team.
+	GranteeJobManager Grantee = "JOB_MANAGER"
+	// A recruiter on one job's team.
+	GranteeJobRecruiter Grantee = "JOB_RECRUITER"
+	// An interviewer on one job's team.
+	GranteeJobInterviewer Grantee = "JOB_INTERVIEWER"
+	// Anyone on a job's team.
+	GranteeTeam Grantee = "TEAM"
+	// Those of a job's team who do a recruiter's work on it.
+	GranteeJobHirer Grantee = "JOB_HIRER"
 )
 
 var AllGrantee = []Grantee{
@@ -216,11 +309,18 @@ var AllGrantee = []Grantee{
 	GranteePlatform,
 	GranteePlatformAdmin,
 	GranteePlatformOps,
+	GranteeAPIKey,
+	GranteeReadOnlyKey,
+	GranteeJobManager,
+	GranteeJobRecruiter,
+	GranteeJobInterviewer,
+	GranteeTeam,
+	GranteeJobHirer,
 }
 
 func (e Grantee) IsValid() bool {
 	switch e {
-	case GranteeAnyone, GranteeUser, GranteeSystem, GranteeSeeker, GranteeStaff, GranteeHirer, GranteeEmployerAdmin, GranteeEmployerRecruiter, GranteeEmployerViewer, GranteePlatform, GranteePlatformAdmin, GranteePlatformOps:
+	case GranteeAnyone, GranteeUser, GranteeSystem, GranteeSeeker, GranteeStaff, GranteeHirer, GranteeEmployerAdmin, GranteeEmployerRecruiter, GranteeEmployerViewer, GranteePlatform, GranteePlatformAdmin, GranteePlatformOps, GranteeAPIKey, GranteeReadOnlyKey, GranteeJobManager, GranteeJobRecruiter, GranteeJobInterviewer, GranteeTeam, GranteeJobHirer:
 		return true
 	}
 	return false
@@ -261,7 +361,8 @@ func (e Grantee) MarshalJSON() ([]byte, error) {
 	return buf.Bytes(), nil
 }
 
-// What can be done to a row. EXPLAIN is asking what someone else may do to it, and why.
+// What can be done to a row. EXPLAIN is asking who may do what to it, and why: an operator asks about anyone, and a role at
+// the tenant about its own rows and colleagues. ERASE is erasing the person whom it is about.
 type Operation string
 
 const (
@@ -270,6 +371,7 @@ const (
 	OperationUpdate  Operation = "UPDATE"
 	OperationDelete  Operation = "DELETE"
 	OperationExplain Operation = "EXPLAIN"
+	OperationErase   Operation = "ERASE"
 )
 
 var AllOperation = []Operation{
@@ -278,11 +380,12 @@ var AllOperation = []Operation{
 	OperationUpdate,
 	OperationDelete,
 	OperationExplain,
+	OperationErase,
 }
 
 func (e Operation) IsValid() bool {
 	switch e {
-	case OperationRead, OperationCreate, OperationUpdate, OperationDelete, OperationExplain:
+	case OperationRead, OperationCreate, OperationUpdate, OperationDelete, OperationExplain, OperationErase:
 		return true
 	}
 	return false

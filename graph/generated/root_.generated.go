@@ -21,35 +21,52 @@ func NewExecutableSchema(cfg Config) graphql.ExecutableSchema {
 type Config = graphql.Config[ResolverRoot, DirectiveRoot, ComplexityRoot]
 
 type ResolverRoot interface {
+	AccessHolder() AccessHolderResolver
+	ApiKey() ApiKeyResolver
 	Application() ApplicationResolver
 	ApplicationEvent() ApplicationEventResolver
 	AuditEvent() AuditEventResolver
 	Candidate() CandidateResolver
 	CandidateCredential() CandidateCredentialResolver
+	Change() ChangeResolver
 	CredentialType() CredentialTypeResolver
+	CriterionRating() CriterionRatingResolver
 	Dashboard() DashboardResolver
 	Employer() EmployerResolver
 	EmployerMember() EmployerMemberResolver
 	EmployerRevision() EmployerRevisionResolver
 	File() FileResolver
+	Import() ImportResolver
 	Inquiry() InquiryResolver
+	InquiryAnswer() InquiryAnswerResolver
 	Interview() InterviewResolver
 	InterviewEvent() InterviewEventResolver
 	Invitation() InvitationResolver
 	Job() JobResolver
+	JobInvitation() JobInvitationResolver
+	JobMember() JobMemberResolver
 	JobRevision() JobRevisionResolver
 	Mutation() MutationResolver
+	Note() NoteResolver
+	NoteEvent() NoteEventResolver
 	Notification() NotificationResolver
 	Offer() OfferResolver
 	OfferEvent() OfferEventResolver
 	Query() QueryResolver
+	ReadEvent() ReadEventResolver
 	Report() ReportResolver
+	RetentionPreview() RetentionPreviewResolver
 	ReviewQueues() ReviewQueuesResolver
+	Scorecard() ScorecardResolver
+	ScorecardEvent() ScorecardEventResolver
+	ScreeningAnswer() ScreeningAnswerResolver
+	ScreeningQuestion() ScreeningQuestionResolver
 	Skill() SkillResolver
 	StageChange() StageChangeResolver
 	Subscription() SubscriptionResolver
 	User() UserResolver
 	Viewer() ViewerResolver
+	Webhook() WebhookResolver
 }
 
 type DirectiveRoot struct {
@@ -77,7 +94,11 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 	opCtx := graphql.GetOperationContext(ctx)
 	ec := newExecutionContext(opCtx, e, make(chan graphql.DeferredResult))
 	inputUnmarshalers := func() *graphql.InputUnmarshalerIndex {
-		return graphql.NewInputUnmarshalerIndex()
+		return graphql.NewInputUnmarshalerIndex(
+			graphql.NewInputUnmarshaler("AddApplicantInput", ec.unmarshalInputAddApplicantInput),
+			graphql.NewInputUnmarshaler("ImportFieldInput", ec.unmarshalInputImportFieldInput),
+			graphql.NewInputUnmarshaler("ImportInput", ec.unmarshalInputImportInput),
+		)
 	}
 	first := true
 
@@ -180,6 +201,20 @@ extend type Viewer {
   "Their active seats. Under ` + "`" + `X-Employer-Id` + "`" + `, only the one at that employer."
   memberships: [EmployerMember!]!
 }
+`, BuiltIn: false},
+	{Name: "../audit.graphqls", Input: `# Who may ask about other people's access, and who may erase someone else.
+
+extend schema
+  @rls(allow: [EXPLAIN], roles: [EMPLOYER_ADMIN], except: ["Notification", "Report"])
+
+extend type User @rls(allow: [ERASE], roles: [PLATFORM_ADMIN])
+
+extend type Candidate
+  @rls(allow: [ERASE], roles: [PLATFORM_ADMIN])
+  @rls(allow: [ERASE], roles: [EMPLOYER_ADMIN], at: "record.employer")
+
+# What an application was converted from goes with it.
+extend type Inquiry @personal(by: "application")
 `, BuiltIn: false},
 	{Name: "../dashboard.graphqls", Input: `extend type Query {
   "Figures over the rows that the viewer reads. It needs a grant to read applications."
@@ -582,6 +617,193 @@ type Query {
     "Only rows before this cursor."
     before: String
   ): AuditEventConnection
+  "The ApiKey with this id, or null if it is missing or hidden."
+  apiKey("The row's id." id: ID!): ApiKey
+  "The ApiKeys that the viewer reads."
+  apiKeys(
+    "Only rows that meet all of these conditions."
+    filter: ApiKeyFilter
+    "The order of the list."
+    orderBy: ApiKeyOrder
+    "How many rows from the start: 25 unless given, and 100 at most."
+    first: Int
+    "Only rows after this cursor."
+    after: String
+    "How many rows from the end, instead of ` + "`" + `first` + "`" + `."
+    last: Int
+    "Only rows before this cursor."
+    before: String
+  ): ApiKeyConnection
+  "The ReadEvent with this id, or null if it is missing or hidden."
+  readEvent("The row's id." id: ID!): ReadEvent
+  "The ReadEvents that the viewer reads."
+  readEvents(
+    "Only rows that meet all of these conditions."
+    filter: ReadEventFilter
+    "The order of the list."
+    orderBy: ReadEventOrder
+    "How many rows from the start: 25 unless given, and 100 at most."
+    first: Int
+    "Only rows after this cursor."
+    after: String
+    "How many rows from the end, instead of ` + "`" + `first` + "`" + `."
+    last: Int
+    "Only rows before this cursor."
+    before: String
+  ): ReadEventConnection
+  "The ScreeningQuestion with this id, or null if it is missing or hidden."
+  screeningQuestion("The row's id." id: ID!): ScreeningQuestion
+  "The ScreeningQuestions that the viewer reads."
+  screeningQuestions(
+    "Only rows that meet all of these conditions."
+    filter: ScreeningQuestionFilter
+    "The order of the list."
+    orderBy: ScreeningQuestionOrder
+    "How many rows from the start: 25 unless given, and 100 at most."
+    first: Int
+    "Only rows after this cursor."
+    after: String
+    "How many rows from the end, instead of ` + "`" + `first` + "`" + `."
+    last: Int
+    "Only rows before this cursor."
+    before: String
+  ): ScreeningQuestionConnection
+  "The ScreeningAnswer with this id, or null if it is missing or hidden."
+  screeningAnswer("The row's id." id: ID!): ScreeningAnswer
+  "The ScreeningAnswers that the viewer reads."
+  screeningAnswers(
+    "Only rows that meet all of these conditions."
+    filter: ScreeningAnswerFilter
+    "The order of the list."
+    orderBy: ScreeningAnswerOrder
+    "How many rows from the start: 25 unless given, and 100 at most."
+    first: Int
+    "Only rows after this cursor."
+    after: String
+    "How many rows from the end, instead of ` + "`" + `first` + "`" + `."
+    last: Int
+    "Only rows before this cursor."
+    before: String
+  ): ScreeningAnswerConnection
+  "The InquiryAnswer with this id, or null if it is missing or hidden."
+  inquiryAnswer("The row's id." id: ID!): InquiryAnswer
+  "The InquiryAnswers that the viewer reads."
+  inquiryAnswers(
+    "Only rows that meet all of these conditions."
+    filter: InquiryAnswerFilter
+    "The order of the list."
+    orderBy: InquiryAnswerOrder
+    "How many rows from the start: 25 unless given, and 100 at most."
+    first: Int
+    "Only rows after this cursor."
+    after: String
+    "How many rows from the end, instead of ` + "`" + `first` + "`" + `."
+    last: Int
+    "Only rows before this cursor."
+    before: String
+  ): InquiryAnswerConnection
+  "The JobInvitation with this id, or null if it is missing or hidden."
+  jobInvitation("The row's id." id: ID!): JobInvitation
+  "The JobInvitations that the viewer reads."
+  jobInvitations(
+    "Only rows that meet all of these conditions."
+    filter: JobInvitationFilter
+    "The order of the list."
+    orderBy: JobInvitationOrder
+    "How many rows from the start: 25 unless given, and 100 at most."
+    first: Int
+    "Only rows after this cursor."
+    after: String
+    "How many rows from the end, instead of ` + "`" + `first` + "`" + `."
+    last: Int
+    "Only rows before this cursor."
+    before: String
+  ): JobInvitationConnection
+  "The JobMember with this id, or null if it is missing or hidden."
+  jobMember("The row's id." id: ID!): JobMember
+  "The JobMembers that the viewer reads."
+  jobMembers(
+    "Only rows that meet all of these conditions."
+    filter: JobMemberFilter
+    "The order of the list."
+    orderBy: JobMemberOrder
+    "How many rows from the start: 25 unless given, and 100 at most."
+    first: Int
+    "Only rows after this cursor."
+    after: String
+    "How many rows from the end, instead of ` + "`" + `first` + "`" + `."
+    last: Int
+    "Only rows before this cursor."
+    before: String
+  ): JobMemberConnection
+  "The Note with this id, or null if it is missing or hidden."
+  note("The row's id." id: ID!): Note
+  "The Notes that the viewer reads."
+  notes(
+    "Only rows that meet all of these conditions."
+    filter: NoteFilter
+    "The order of the list."
+    orderBy: NoteOrder
+    "How many rows from the start: 25 unless given, and 100 at most."
+    first: Int
+    "Only rows after this cursor."
+    after: String
+    "How many rows from the end, instead of ` + "`" + `first` + "`" + `."
+    last: Int
+    "Only rows before this cursor."
+    before: String
+  ): NoteConnection
+  "The Scorecard with this id, or null if it is missing or hidden."
+  scorecard("The row's id." id: ID!): Scorecard
+  "The Scorecards that the viewer reads."
+  scorecards(
+    "Only rows that meet all of these conditions."
+    filter: ScorecardFilter
+    "The order of the list."
+    orderBy: ScorecardOrder
+    "How many rows from the start: 25 unless given, and 100 at most."
+    first: Int
+    "Only rows after this cursor."
+    after: String
+    "How many rows from the end, instead of ` + "`" + `first` + "`" + `."
+    last: Int
+    "Only rows before this cursor."
+    before: String
+  ): ScorecardConnection
+  "The CriterionRating with this id, or null if it is missing or hidden."
+  criterionRating("The row's id." id: ID!): CriterionRating
+  "The CriterionRatings that the viewer reads."
+  criterionRatings(
+    "Only rows that meet all of these conditions."
+    filter: CriterionRatingFilter
+    "The order of the list."
+    orderBy: CriterionRatingOrder
+    "How many rows from the start: 25 unless given, and 100 at most."
+    first: Int
+    "Only rows after this cursor."
+    after: String
+    "How many rows from the end, instead of ` + "`" + `first` + "`" + `."
+    last: Int
+    "Only rows before this cursor."
+    before: String
+  ): CriterionRatingConnection
+  "The Webhook with this id, or null if it is missing or hidden."
+  webhook("The row's id." id: ID!): Webhook
+  "The Webhooks that the viewer reads."
+  webhooks(
+    "Only rows that meet all of these conditions."
+    filter: WebhookFilter
+    "The order of the list."
+    orderBy: WebhookOrder
+    "How many rows from the start: 25 unless given, and 100 at most."
+    first: Int
+    "Only rows after this cursor."
+    after: String
+    "How many rows from the end, instead of ` + "`" + `first` + "`" + `."
+    last: Int
+    "Only rows before this cursor."
+    before: String
+  ): WebhookConnection
 }
 
 "Writes. Each field is a transaction of its own, and its reply reads its own write as the viewer may."
@@ -1004,22 +1226,221 @@ type Mutation {
     "Refuses the write as STALE unless this is still the row's ` + "`" + `updatedAt` + "`" + `."
     ifUpdatedAt: DateTime
   ): Notification
+  "Creates one ApiKey."
+  createApiKey("The row's fields." input: CreateApiKeyInput!): ApiKey
+  "Changes one ApiKey."
+  updateApiKey(
+    "The row's id."
+    id: ID!
+    "The fields to change."
+    input: UpdateApiKeyInput!
+    "Refuses the write as STALE unless this is still the row's ` + "`" + `updatedAt` + "`" + `."
+    ifUpdatedAt: DateTime
+  ): ApiKey
+  "Deletes one ApiKey with its details. Any other row that refers to it stops the delete as IN_USE."
+  deleteApiKey(
+    "The row's id."
+    id: ID!
+    "Refuses the write as STALE unless this is still the row's ` + "`" + `updatedAt` + "`" + `."
+    ifUpdatedAt: DateTime
+  ): Deleted
+  "Creates one ScreeningQuestion."
+  createScreeningQuestion("The row's fields." input: CreateScreeningQuestionInput!): ScreeningQuestion
+  "Changes one ScreeningQuestion."
+  updateScreeningQuestion(
+    "The row's id."
+    id: ID!
+    "The fields to change."
+    input: UpdateScreeningQuestionInput!
+    "Refuses the write as STALE unless this is still the row's ` + "`" + `updatedAt` + "`" + `."
+    ifUpdatedAt: DateTime
+  ): ScreeningQuestion
+  "Deletes one ScreeningQuestion with its details. Any other row that refers to it stops the delete as IN_USE."
+  deleteScreeningQuestion(
+    "The row's id."
+    id: ID!
+    "Refuses the write as STALE unless this is still the row's ` + "`" + `updatedAt` + "`" + `."
+    ifUpdatedAt: DateTime
+  ): Deleted
+  "Creates one JobInvitation."
+  createJobInvitation("The row's fields." input: CreateJobInvitationInput!): JobInvitation
+  "Creates one JobMember."
+  createJobMember("The row's fields." input: CreateJobMemberInput!): JobMember
+  "Changes one JobMember."
+  updateJobMember(
+    "The row's id."
+    id: ID!
+    "The fields to change."
+    input: UpdateJobMemberInput!
+    "Refuses the write as STALE unless this is still the row's ` + "`" + `updatedAt` + "`" + `."
+    ifUpdatedAt: DateTime
+  ): JobMember
+  "Deletes one JobMember with its details. Any other row that refers to it stops the delete as IN_USE."
+  deleteJobMember(
+    "The row's id."
+    id: ID!
+    "Refuses the write as STALE unless this is still the row's ` + "`" + `updatedAt` + "`" + `."
+    ifUpdatedAt: DateTime
+  ): Deleted
+  "Creates one Note."
+  createNote("The row's fields." input: CreateNoteInput!): Note
+  "Changes one Note."
+  updateNote(
+    "The row's id."
+    id: ID!
+    "The fields to change."
+    input: UpdateNoteInput!
+    "Refuses the write as STALE unless this is still the row's ` + "`" + `updatedAt` + "`" + `."
+    ifUpdatedAt: DateTime
+  ): Note
+  "Deletes one Note with its details. Any other row that refers to it stops the delete as IN_USE."
+  deleteNote(
+    "The row's id."
+    id: ID!
+    "Refuses the write as STALE unless this is still the row's ` + "`" + `updatedAt` + "`" + `."
+    ifUpdatedAt: DateTime
+  ): Deleted
+  "Creates one Scorecard."
+  createScorecard("The row's fields." input: CreateScorecardInput!): Scorecard
+  "Changes one Scorecard."
+  updateScorecard(
+    "The row's id."
+    id: ID!
+    "The fields to change."
+    input: UpdateScorecardInput!
+    "Refuses the write as STALE unless this is still the row's ` + "`" + `updatedAt` + "`" + `."
+    ifUpdatedAt: DateTime
+  ): Scorecard
+  "Creates one CriterionRating."
+  createCriterionRating("The row's fields." input: CreateCriterionRatingInput!): CriterionRating
+  "Changes one CriterionRating."
+  updateCriterionRating(
+    "The row's id."
+    id: ID!
+    "The fields to change."
+    input: UpdateCriterionRatingInput!
+    "Refuses the write as STALE unless this is still the row's ` + "`" + `updatedAt` + "`" + `."
+    ifUpdatedAt: DateTime
+  ): CriterionRating
+  "Deletes one CriterionRating with its details. Any other row that refers to it stops the delete as IN_USE."
+  deleteCriterionRating(
+    "The row's id."
+    id: ID!
+    "Refuses the write as STALE unless this is still the row's ` + "`" + `updatedAt` + "`" + `."
+    ifUpdatedAt: DateTime
+  ): Deleted
+  "Creates one Webhook."
+  createWebhook("The row's fields." input: CreateWebhookInput!): Webhook
+  "Changes one Webhook."
+  updateWebhook(
+    "The row's id."
+    id: ID!
+    "The fields to change."
+    input: UpdateWebhookInput!
+    "Refuses the write as STALE unless this is still the row's ` + "`" + `updatedAt` + "`" + `."
+    ifUpdatedAt: DateTime
+  ): Webhook
+  "Deletes one Webhook with its details. Any other row that refers to it stops the delete as IN_USE."
+  deleteWebhook(
+    "The row's id."
+    id: ID!
+    "Refuses the write as STALE unless this is still the row's ` + "`" + `updatedAt` + "`" + `."
+    ifUpdatedAt: DateTime
+  ): Deleted
 }
 
-"Live updates over graphql-transport-ws. Each event is authorized for its subscriber when it is sent."
-type Subscription {
-  "Changes to the Applications that the viewer reads."
-  applicationChanged("Only this employer's." employerId: ID, "Only this job's." jobId: ID): ApplicationEvent!
-  "Changes to the Interviews that the viewer reads."
-  interviewChanged("Only this employer's." employerId: ID, "Only this job's." jobId: ID): InterviewEvent!
-  "Changes to the Offers that the viewer reads."
-  offerChanged("Only this employer's." employerId: ID, "Only this job's." jobId: ID): OfferEvent!
-  "New Notifications that the viewer reads."
-  notificationAdded: Notification!
+extend type Query {
+  "What was created, updated or removed among the rows that the viewer reads, in the order of the commits and with no gaps."
+  changes(
+    "An ` + "`" + `endCursor` + "`" + ` of the same viewer's, or their ` + "`" + `changeCursor` + "`" + `. Without it, every row that they read comes first, as CREATED."
+    after: String
+    "How many changes: 25 unless given, and 100 at most."
+    first: Int
+    "Only changes to these types, such as ` + "`" + `User` + "`" + `. Letter case and plurals do not matter."
+    types: [String!]
+  ): ChangeConnection
+  "The cursor at which ` + "`" + `changes` + "`" + ` now ends, to follow it without the rows that there are."
+  changeCursor: String!
+}
+
+"A page of the change feed."
+type ChangeConnection {
+  "The changes."
+  nodes: [Change!]!
+  "Its ` + "`" + `endCursor` + "`" + ` is always set: keep it, and ask again with it."
+  pageInfo: PageInfo!
+}
+
+"A row has come, changed or gone for the viewer."
+type Change {
+  "The row's type."
+  type: String!
+  "The row's id."
+  id: ID!
+  "CREATED also for a row that the viewer has come to read, and REMOVED for one that they no longer may."
+  kind: ChangeKind!
+  "The place just after this change, to pass as ` + "`" + `after` + "`" + `."
+  cursor: String!
+  "The row as it is now; null if it is removed."
+  node: Node
 }
 
 "What happened to a row."
 enum ChangeKind { CREATED UPDATED REMOVED }
+
+"Live updates over graphql-transport-ws. Each event is authorized for its subscriber when it is sent."
+type Subscription {
+  "Changes to the Applications that the viewer reads."
+  applicationChanged(
+    "Only this employer's."
+    employerId: ID
+    "Only this job's."
+    jobId: ID
+    "Resumes after this cursor: an event's, or one of ` + "`" + `changes` + "`" + `."
+    after: String
+  ): ApplicationEvent!
+  "Changes to the Interviews that the viewer reads."
+  interviewChanged(
+    "Only this employer's."
+    employerId: ID
+    "Only this job's."
+    jobId: ID
+    "Resumes after this cursor: an event's, or one of ` + "`" + `changes` + "`" + `."
+    after: String
+  ): InterviewEvent!
+  "Changes to the Offers that the viewer reads."
+  offerChanged(
+    "Only this employer's."
+    employerId: ID
+    "Only this job's."
+    jobId: ID
+    "Resumes after this cursor: an event's, or one of ` + "`" + `changes` + "`" + `."
+    after: String
+  ): OfferEvent!
+  "New Notifications that the viewer reads."
+  notificationAdded(
+    "Resumes after this cursor: an event's, or one of ` + "`" + `changes` + "`" + `."
+    after: String
+  ): Notification!
+  "Changes to the Notes that the viewer reads."
+  noteChanged(
+    "Only this employer's."
+    employerId: ID
+    "Only this job's."
+    jobId: ID
+    "Resumes after this cursor: an event's, or one of ` + "`" + `changes` + "`" + `."
+    after: String
+  ): NoteEvent!
+  "Changes to the Scorecards that the viewer reads."
+  scorecardChanged(
+    "Only this employer's."
+    employerId: ID
+    "Only this job's."
+    jobId: ID
+    "Resumes after this cursor: an event's, or one of ` + "`" + `changes` + "`" + `."
+    after: String
+  ): ScorecardEvent!
+}
 
 "A change to one Application."
 type ApplicationEvent {
@@ -1027,6 +1448,8 @@ type ApplicationEvent {
   kind: ChangeKind!
   "The row's id."
   id: ID!
+  "The place just after this event, to resume from."
+  cursor: String!
   "The row as it is now; null once it is removed."
   node: Application
 }
@@ -1037,6 +1460,8 @@ type InterviewEvent {
   kind: ChangeKind!
   "The row's id."
   id: ID!
+  "The place just after this event, to resume from."
+  cursor: String!
   "The row as it is now; null once it is removed."
   node: Interview
 }
@@ -1047,8 +1472,34 @@ type OfferEvent {
   kind: ChangeKind!
   "The row's id."
   id: ID!
+  "The place just after this event, to resume from."
+  cursor: String!
   "The row as it is now; null once it is removed."
   node: Offer
+}
+
+"A change to one Note."
+type NoteEvent {
+  "What happened."
+  kind: ChangeKind!
+  "The row's id."
+  id: ID!
+  "The place just after this event, to resume from."
+  cursor: String!
+  "The row as it is now; null once it is removed."
+  node: Note
+}
+
+"A change to one Scorecard."
+type ScorecardEvent {
+  "What happened."
+  kind: ChangeKind!
+  "The row's id."
+  id: ID!
+  "The place just after this event, to resume from."
+  cursor: String!
+  "The row as it is now; null once it is removed."
+  node: Scorecard
 }
 
 extend type Employer {
@@ -1180,6 +1631,36 @@ extend type Employer {
     "Only rows before this cursor."
     before: String
   ): AuditEventConnection!
+  "The ApiKeys that have this row as their ` + "`" + `employer` + "`" + `, as far as the viewer may see."
+  apiKeys(
+    "Only rows that meet all of these conditions."
+    filter: ApiKeyFilter
+    "The order of the list."
+    orderBy: ApiKeyOrder
+    "How many rows from the start: 25 unless given, and 100 at most."
+    first: Int
+    "Only rows after this cursor."
+    after: String
+    "How many rows from the end, instead of ` + "`" + `first` + "`" + `."
+    last: Int
+    "Only rows before this cursor."
+    before: String
+  ): ApiKeyConnection!
+  "The ReadEvents that have this row as their ` + "`" + `employer` + "`" + `, as far as the viewer may see."
+  readEvents(
+    "Only rows that meet all of these conditions."
+    filter: ReadEventFilter
+    "The order of the list."
+    orderBy: ReadEventOrder
+    "How many rows from the start: 25 unless given, and 100 at most."
+    first: Int
+    "Only rows after this cursor."
+    after: String
+    "How many rows from the end, instead of ` + "`" + `first` + "`" + `."
+    last: Int
+    "Only rows before this cursor."
+    before: String
+  ): ReadEventConnection!
 }
 
 "A page of Employers."
@@ -1218,6 +1699,12 @@ input EmployerFilter {
   status: [EmployerStatus!]
   "Rows whose ` + "`" + `serviceTier` + "`" + ` is any of these."
   serviceTier: [ServiceTier!]
+  "Rows whose ` + "`" + `restrictsOfferPay` + "`" + ` is this."
+  restrictsOfferPay: Boolean
+  "Rows whose ` + "`" + `retentionMonths` + "`" + ` is at least this."
+  retentionMonthsAtLeast: Int
+  "Rows whose ` + "`" + `retentionMonths` + "`" + ` is at most this."
+  retentionMonthsAtMost: Int
   "Rows whose ` + "`" + `createdAt` + "`" + ` is after this."
   createdAfter: DateTime
   "Rows whose ` + "`" + `createdAt` + "`" + ` is at least this."
@@ -1273,6 +1760,10 @@ input CreateEmployerInput {
   serviceTier: ServiceTier
   "When the plan ends. For its admins."
   serviceExpiresAt: DateTime
+  "Whether only admins, and a job's hiring managers and recruiters, see the pay in its offers. For its staff. Default: ` + "`" + `false` + "`" + `."
+  restrictsOfferPay: Boolean
+  "After how many months its rejected and withdrawn applications, and its refused inquiries, are anonymized for good.\nNull keeps them. It takes effect within the hour, so ask ` + "`" + `retentionPreview` + "`" + ` first. From 1 to 120."
+  retentionMonths: Int
 }
 
 "Changes to one Employer. An omitted field is kept, and null clears one. ` + "`" + `access.updatableFields` + "`" + ` lists those that the viewer may set."
@@ -1303,6 +1794,10 @@ input UpdateEmployerInput {
   serviceTier: ServiceTier
   "When the plan ends. For its admins."
   serviceExpiresAt: DateTime
+  "Whether only admins, and a job's hiring managers and recruiters, see the pay in its offers. For its staff."
+  restrictsOfferPay: Boolean
+  "After how many months its rejected and withdrawn applications, and its refused inquiries, are anonymized for good.\nNull keeps them. It takes effect within the hour, so ask ` + "`" + `retentionPreview` + "`" + ` first. From 1 to 120."
+  retentionMonths: Int
 }
 
 extend type EmployerRevision {
@@ -1625,6 +2120,51 @@ extend type Job {
     "Only rows before this cursor."
     before: String
   ): InquiryConnection!
+  "The ScreeningQuestions that have this row as their ` + "`" + `job` + "`" + `, as far as the viewer may see."
+  questions(
+    "Only rows that meet all of these conditions."
+    filter: ScreeningQuestionFilter
+    "The order of the list."
+    orderBy: ScreeningQuestionOrder
+    "How many rows from the start: 25 unless given, and 100 at most."
+    first: Int
+    "Only rows after this cursor."
+    after: String
+    "How many rows from the end, instead of ` + "`" + `first` + "`" + `."
+    last: Int
+    "Only rows before this cursor."
+    before: String
+  ): ScreeningQuestionConnection!
+  "The JobInvitations that have this row as their ` + "`" + `job` + "`" + `, as far as the viewer may see."
+  invitations(
+    "Only rows that meet all of these conditions."
+    filter: JobInvitationFilter
+    "The order of the list."
+    orderBy: JobInvitationOrder
+    "How many rows from the start: 25 unless given, and 100 at most."
+    first: Int
+    "Only rows after this cursor."
+    after: String
+    "How many rows from the end, instead of ` + "`" + `first` + "`" + `."
+    last: Int
+    "Only rows before this cursor."
+    before: String
+  ): JobInvitationConnection!
+  "The JobMembers that have this row as their ` + "`" + `job` + "`" + `, as far as the viewer may see."
+  members(
+    "Only rows that meet all of these conditions."
+    filter: JobMemberFilter
+    "The order of the list."
+    orderBy: JobMemberOrder
+    "How many rows from the start: 25 unless given, and 100 at most."
+    first: Int
+    "Only rows after this cursor."
+    after: String
+    "How many rows from the end, instead of ` + "`" + `first` + "`" + `."
+    last: Int
+    "Only rows before this cursor."
+    before: String
+  ): JobMemberConnection!
 }
 
 "A page of Jobs."
@@ -1693,6 +2233,8 @@ input JobFilter {
   educationMin: [Education!]
   "Rows whose ` + "`" + `status` + "`" + ` is any of these."
   status: [JobStatus!]
+  "Rows whose ` + "`" + `isConfidential` + "`" + ` is this."
+  isConfidential: Boolean
   "Rows whose ` + "`" + `isFeatured` + "`" + ` is this."
   isFeatured: Boolean
   "Rows whose ` + "`" + `publishedAt` + "`" + ` is after this."
@@ -1776,6 +2318,10 @@ input CreateJobInput {
   rejectionReason: String
   "The reviewer's note. For the platform. At most 5000 characters."
   reviewNote: String
+  "Whether it is hidden, with all beneath it, from the public and from staff who are neither admins nor on its team. Applicants keep what is theirs. Default: ` + "`" + `false` + "`" + `."
+  isConfidential: Boolean
+  "What interviewers rate on their scorecards. For its staff. At most 100 characters. Replaces the whole list, of at most 100."
+  scorecardCriteria: [String!]
   "Whether the platform promotes the job. Default: ` + "`" + `false` + "`" + `."
   isFeatured: Boolean
   "When the job stops taking applications."
@@ -1820,6 +2366,10 @@ input UpdateJobInput {
   rejectionReason: String
   "The reviewer's note. For the platform. At most 5000 characters."
   reviewNote: String
+  "Whether it is hidden, with all beneath it, from the public and from staff who are neither admins nor on its team. Applicants keep what is theirs."
+  isConfidential: Boolean
+  "What interviewers rate on their scorecards. For its staff. At most 100 characters. Replaces the whole list, of at most 100."
+  scorecardCriteria: [String!]
   "Whether the platform promotes the job."
   isFeatured: Boolean
   "When the job stops taking applications."
@@ -1964,6 +2514,21 @@ extend type Candidate {
     "Only rows before this cursor."
     before: String
   ): OfferConnection!
+  "The JobInvitations that have this row as their ` + "`" + `candidate` + "`" + `, as far as the viewer may see."
+  jobInvitations(
+    "Only rows that meet all of these conditions."
+    filter: JobInvitationFilter
+    "The order of the list."
+    orderBy: JobInvitationOrder
+    "How many rows from the start: 25 unless given, and 100 at most."
+    first: Int
+    "Only rows after this cursor."
+    after: String
+    "How many rows from the end, instead of ` + "`" + `first` + "`" + `."
+    last: Int
+    "Only rows before this cursor."
+    before: String
+  ): JobInvitationConnection!
 }
 
 "A page of Candidates."
@@ -1992,6 +2557,10 @@ input CandidateFilter {
   ids: [ID!]
   "Rows whose ` + "`" + `user` + "`" + ` is this."
   userId: ID
+  "Rows whose ` + "`" + `employer` + "`" + ` is this."
+  employerId: ID
+  "Rows whose ` + "`" + `email` + "`" + ` is this."
+  email: String
   "Rows whose ` + "`" + `city` + "`" + ` is this, whatever its case, accents, spaces and punctuation."
   city: String
   "Rows whose ` + "`" + `experienceYears` + "`" + ` is at least this."
@@ -2059,11 +2628,11 @@ enum CandidateOrderField { CREATED_AT FULL_NAME EXPERIENCE_YEARS EXPECTED_SALARY
 input CreateCandidateInput {
   "The person's name. Masked in the talent pool unless the profile is PUBLIC. At most 200 characters."
   fullName: String!
-  "The account behind the profile; none if it was made from an inquiry. For the person alone. Default: ` + "`" + `viewer.user` + "`" + `."
+  "The account behind the profile; none if it was made from an inquiry or added by an employer. For the person alone. Default: ` + "`" + `viewer.user` + "`" + `."
   userId: ID
   "A portrait. Masked like the name."
   avatarId: ID
-  "The contact address. For admins of an employer with an application that is not withdrawn, and its recruiters from screening on. At most 254 characters."
+  "The contact address. For admins of an employer with an application that is not withdrawn, for its recruiters from screening on,\nalso after a rejection, and for the hirers of an employer that added the person. At most 254 characters."
   email: String
   "The phone number. Masked like the address. At most 40 characters."
   phone: String
@@ -2105,7 +2674,7 @@ input UpdateCandidateInput {
   fullName: String
   "A portrait. Masked like the name."
   avatarId: ID
-  "The contact address. For admins of an employer with an application that is not withdrawn, and its recruiters from screening on. At most 254 characters."
+  "The contact address. For admins of an employer with an application that is not withdrawn, for its recruiters from screening on,\nalso after a rejection, and for the hirers of an employer that added the person. At most 254 characters."
   email: String
   "The phone number. Masked like the address. At most 40 characters."
   phone: String
@@ -2320,6 +2889,36 @@ extend type Application {
     "Only rows before this cursor."
     before: String
   ): InquiryConnection!
+  "The ScreeningAnswers that have this row as their ` + "`" + `application` + "`" + `, as far as the viewer may see."
+  answers(
+    "Only rows that meet all of these conditions."
+    filter: ScreeningAnswerFilter
+    "The order of the list."
+    orderBy: ScreeningAnswerOrder
+    "How many rows from the start: 25 unless given, and 100 at most."
+    first: Int
+    "Only rows after this cursor."
+    after: String
+    "How many rows from the end, instead of ` + "`" + `first` + "`" + `."
+    last: Int
+    "Only rows before this cursor."
+    before: String
+  ): ScreeningAnswerConnection!
+  "The Notes that have this row as their ` + "`" + `application` + "`" + `, as far as the viewer may see."
+  notes(
+    "Only rows that meet all of these conditions."
+    filter: NoteFilter
+    "The order of the list."
+    orderBy: NoteOrder
+    "How many rows from the start: 25 unless given, and 100 at most."
+    first: Int
+    "Only rows after this cursor."
+    after: String
+    "How many rows from the end, instead of ` + "`" + `first` + "`" + `."
+    last: Int
+    "Only rows before this cursor."
+    before: String
+  ): NoteConnection!
 }
 
 "A page of Applications."
@@ -2352,6 +2951,8 @@ input ApplicationFilter {
   candidateId: ID
   "Rows whose ` + "`" + `employer` + "`" + ` is this."
   employerId: ID
+  "Rows whose ` + "`" + `isConfidential` + "`" + ` is this."
+  isConfidential: Boolean
   "Rows whose ` + "`" + `stage` + "`" + ` is any of these."
   stage: [Stage!]
   "Rows whose ` + "`" + `source` + "`" + ` is any of these."
@@ -2368,12 +2969,16 @@ input ApplicationFilter {
   ratingAtMost: Int
   "Rows whose ` + "`" + `rejectionReason` + "`" + ` is any of these."
   rejectionReason: [RejectionReason!]
+  "Rows whose ` + "`" + `rejectedFrom` + "`" + ` is any of these."
+  rejectedFrom: [Stage!]
   "Rows whose ` + "`" + `lastActivityAt` + "`" + ` is after this."
   lastActivityAfter: DateTime
   "Rows whose ` + "`" + `lastActivityAt` + "`" + ` is at least this."
   lastActivityFrom: DateTime
   "Rows whose ` + "`" + `lastActivityAt` + "`" + ` is before this."
   lastActivityBefore: DateTime
+  "Rows whose ` + "`" + `anonymizedAt` + "`" + ` is null (true), or is not (false)."
+  identified: Boolean
   "Rows whose ` + "`" + `createdAt` + "`" + ` is after this."
   createdAfter: DateTime
   "Rows whose ` + "`" + `createdAt` + "`" + ` is at least this."
@@ -2411,12 +3016,14 @@ input CreateApplicationInput {
   source: ApplicationSource
   "The applicant's letter. At most 10000 characters."
   coverLetter: String
-  "The résumé as it was when they applied. A create that leaves it out takes the profile's. For hirers and the seeker."
+  "The résumé as it was when they applied. A create that leaves it out takes the profile's. For hirers, the seeker, and those of the team who interview them."
   resumeId: ID
   "The employer's rating. For its staff, never the applicant. From 1 to 5."
   rating: Int
   "Why the employer said no. Masked like the rating."
   rejectionReason: RejectionReason
+  "The ScreeningAnswers to create with it, at most 100."
+  answers: [NestedScreeningAnswerInput!]
 }
 
 "Changes to one Application. An omitted field is kept, and null clears one. ` + "`" + `access.updatableFields` + "`" + ` lists those that the viewer may set."
@@ -2425,7 +3032,7 @@ input UpdateApplicationInput {
   source: ApplicationSource
   "The applicant's letter. At most 10000 characters."
   coverLetter: String
-  "The résumé as it was when they applied. A create that leaves it out takes the profile's. For hirers and the seeker."
+  "The résumé as it was when they applied. A create that leaves it out takes the profile's. For hirers, the seeker, and those of the team who interview them."
   resumeId: ID
   "The employer's rating. For its staff, never the applicant. From 1 to 5."
   rating: Int
@@ -2444,6 +3051,21 @@ extend type Interview {
   createdBy: User
   "What the viewer may do to this row, and which of its fields are masked."
   access: Access!
+  "The Scorecards that have this row as their ` + "`" + `interview` + "`" + `, as far as the viewer may see."
+  scorecards(
+    "Only rows that meet all of these conditions."
+    filter: ScorecardFilter
+    "The order of the list."
+    orderBy: ScorecardOrder
+    "How many rows from the start: 25 unless given, and 100 at most."
+    first: Int
+    "Only rows after this cursor."
+    after: String
+    "How many rows from the end, instead of ` + "`" + `first` + "`" + `."
+    last: Int
+    "Only rows before this cursor."
+    before: String
+  ): ScorecardConnection!
 }
 
 "A page of Interviews."
@@ -2476,6 +3098,8 @@ input InterviewFilter {
   jobId: ID
   "Rows whose ` + "`" + `application.candidate` + "`" + ` is this."
   candidateId: ID
+  "Rows whose ` + "`" + `isConfidential` + "`" + ` is this."
+  isConfidential: Boolean
   "Rows whose ` + "`" + `scheduledAt` + "`" + ` is after this."
   scheduledAfter: DateTime
   "Rows whose ` + "`" + `scheduledAt` + "`" + ` is at least this."
@@ -2486,6 +3110,8 @@ input InterviewFilter {
   mode: [InterviewMode!]
   "Rows whose ` + "`" + `interviewers` + "`" + ` has any of these."
   interviewerIds: [ID!]
+  "Rows whose ` + "`" + `scoredBy` + "`" + ` has any of these."
+  scoredByIds: [ID!]
   "Rows whose ` + "`" + `status` + "`" + ` is any of these."
   status: [InterviewStatus!]
   "Rows whose ` + "`" + `rating` + "`" + ` is at least this."
@@ -2535,7 +3161,7 @@ input CreateInterviewInput {
   mode: InterviewMode
   "The room, the link or the number. At most 500 characters."
   locationOrLink: String
-  "Who interviews: active members of the employer. Masked like the rating. Replaces the whole list, of at most 100."
+  "Who interviews: active members of the employer, and for a confidential job its team or admins. Masked like the rating. Replaces the whole list, of at most 100."
   interviewerIds: [ID!]
   "The interviewers' rating. For the employer's staff, never the applicant. From 1 to 5."
   rating: Int
@@ -2555,7 +3181,7 @@ input UpdateInterviewInput {
   mode: InterviewMode
   "The room, the link or the number. At most 500 characters."
   locationOrLink: String
-  "Who interviews: active members of the employer. Masked like the rating. Replaces the whole list, of at most 100."
+  "Who interviews: active members of the employer, and for a confidential job its team or admins. Masked like the rating. Replaces the whole list, of at most 100."
   interviewerIds: [ID!]
   "The interviewers' rating. For the employer's staff, never the applicant. From 1 to 5."
   rating: Int
@@ -2602,6 +3228,8 @@ input StageChangeFilter {
   applicationId: ID
   "Rows whose ` + "`" + `application.job` + "`" + ` is this."
   jobId: ID
+  "Rows whose ` + "`" + `isConfidential` + "`" + ` is this."
+  isConfidential: Boolean
   "Rows whose ` + "`" + `from` + "`" + ` is any of these."
   from: [Stage!]
   "Rows whose ` + "`" + `to` + "`" + ` is any of these."
@@ -2646,6 +3274,21 @@ extend type Offer {
   createdBy: User
   "What the viewer may do to this row, and which of its fields are masked."
   access: Access!
+  "The Offers that have this row as their ` + "`" + `replaces` + "`" + `, as far as the viewer may see."
+  revisions(
+    "Only rows that meet all of these conditions."
+    filter: OfferFilter
+    "The order of the list."
+    orderBy: OfferOrder
+    "How many rows from the start: 25 unless given, and 100 at most."
+    first: Int
+    "Only rows after this cursor."
+    after: String
+    "How many rows from the end, instead of ` + "`" + `first` + "`" + `."
+    last: Int
+    "Only rows before this cursor."
+    before: String
+  ): OfferConnection!
 }
 
 "A page of Offers."
@@ -2680,6 +3323,10 @@ input OfferFilter {
   employerId: ID
   "Rows whose ` + "`" + `candidate` + "`" + ` is this."
   candidateId: ID
+  "Rows whose ` + "`" + `isConfidential` + "`" + ` is this."
+  isConfidential: Boolean
+  "Rows whose ` + "`" + `replaces` + "`" + ` is this."
+  replacesId: ID
   "Rows whose ` + "`" + `salary` + "`" + ` is at least this."
   salaryAtLeast: Decimal
   "Rows whose ` + "`" + `salary` + "`" + ` is at most this."
@@ -2735,7 +3382,9 @@ enum OfferOrderField { CREATED_AT SALARY YEARLY_SALARY EXPIRES_AT UPDATED_AT }
 input CreateOfferInput {
   "The application."
   applicationId: ID!
-  "The pay. At least 0."
+  "The sent offer that this one revises. A create takes from it the terms that it leaves out."
+  replacesId: ID
+  "The pay. Where the employer ` + "`" + `restrictsOfferPay` + "`" + `, it is for admins, the job's hiring managers and recruiters, and the applicant. At least 0."
   salary: Decimal
   "The currency of the pay. Needed with an amount. An ISO 4217 code."
   currency: String
@@ -2751,7 +3400,7 @@ input CreateOfferInput {
 
 "Changes to one Offer. An omitted field is kept, and null clears one. ` + "`" + `access.updatableFields` + "`" + ` lists those that the viewer may set."
 input UpdateOfferInput {
-  "The pay. At least 0."
+  "The pay. Where the employer ` + "`" + `restrictsOfferPay` + "`" + `, it is for admins, the job's hiring managers and recruiters, and the applicant. At least 0."
   salary: Decimal
   "The currency of the pay. Needed with an amount. An ISO 4217 code."
   currency: String
@@ -2774,6 +3423,21 @@ extend type Inquiry {
   updatedAt: DateTime!
   "What the viewer may do to this row, and which of its fields are masked."
   access: Access!
+  "The InquiryAnswers that have this row as their ` + "`" + `inquiry` + "`" + `, as far as the viewer may see."
+  answers(
+    "Only rows that meet all of these conditions."
+    filter: InquiryAnswerFilter
+    "The order of the list."
+    orderBy: InquiryAnswerOrder
+    "How many rows from the start: 25 unless given, and 100 at most."
+    first: Int
+    "Only rows after this cursor."
+    after: String
+    "How many rows from the end, instead of ` + "`" + `first` + "`" + `."
+    last: Int
+    "Only rows before this cursor."
+    before: String
+  ): InquiryAnswerConnection!
 }
 
 "A page of Inquiries."
@@ -2804,12 +3468,16 @@ input InquiryFilter {
   jobId: ID
   "Rows whose ` + "`" + `employer` + "`" + ` is this."
   employerId: ID
+  "Rows whose ` + "`" + `isConfidential` + "`" + ` is this."
+  isConfidential: Boolean
   "Rows whose ` + "`" + `email` + "`" + ` is this."
   email: String
   "Rows whose ` + "`" + `status` + "`" + ` is any of these."
   status: [InquiryStatus!]
   "Rows whose ` + "`" + `application` + "`" + ` is this."
   applicationId: ID
+  "Rows whose ` + "`" + `anonymizedAt` + "`" + ` is null (true), or is not (false)."
+  identified: Boolean
   "Rows whose ` + "`" + `createdAt` + "`" + ` is after this."
   createdAfter: DateTime
   "Rows whose ` + "`" + `createdAt` + "`" + ` is at least this."
@@ -2851,6 +3519,8 @@ input CreateInquiryInput {
   coverLetter: String
   "The person's résumé."
   resumeId: ID
+  "The InquiryAnswers to create with it, at most 100."
+  answers: [NestedInquiryAnswerInput!]
 }
 
 "Changes to one Inquiry. An omitted field is kept, and null clears one. ` + "`" + `access.updatableFields` + "`" + ` lists those that the viewer may set."
@@ -3331,6 +4001,36 @@ extend type User {
     "Only rows before this cursor."
     before: String
   ): AuditEventConnection!
+  "The JobMembers that have this row as their ` + "`" + `user` + "`" + `, as far as the viewer may see."
+  jobSeats(
+    "Only rows that meet all of these conditions."
+    filter: JobMemberFilter
+    "The order of the list."
+    orderBy: JobMemberOrder
+    "How many rows from the start: 25 unless given, and 100 at most."
+    first: Int
+    "Only rows after this cursor."
+    after: String
+    "How many rows from the end, instead of ` + "`" + `first` + "`" + `."
+    last: Int
+    "Only rows before this cursor."
+    before: String
+  ): JobMemberConnection!
+  "The Scorecards that have this row as their ` + "`" + `author` + "`" + `, as far as the viewer may see."
+  scorecards(
+    "Only rows that meet all of these conditions."
+    filter: ScorecardFilter
+    "The order of the list."
+    orderBy: ScorecardOrder
+    "How many rows from the start: 25 unless given, and 100 at most."
+    first: Int
+    "Only rows after this cursor."
+    after: String
+    "How many rows from the end, instead of ` + "`" + `first` + "`" + `."
+    last: Int
+    "Only rows before this cursor."
+    before: String
+  ): ScorecardConnection!
 }
 
 "A page of Users."
@@ -3451,6 +4151,10 @@ input NotificationFilter {
   subjectType: String
   "Rows whose ` + "`" + `subjectId` + "`" + ` is this."
   subjectId: ID
+  "Rows whose ` + "`" + `job` + "`" + ` is this."
+  jobId: ID
+  "Rows whose ` + "`" + `isConfidential` + "`" + ` is this."
+  isConfidential: Boolean
   "Rows whose ` + "`" + `readAt` + "`" + ` is null (true), or is not (false)."
   unread: Boolean
   "Rows whose ` + "`" + `createdAt` + "`" + ` is after this."
@@ -3533,6 +4237,8 @@ input AuditEventFilter {
   subjectId: ID
   "Rows whose ` + "`" + `traceId` + "`" + ` is this."
   traceId: String
+  "Rows whose ` + "`" + `apiKeyId` + "`" + ` is this."
+  apiKeyId: ID
   "Rows whose ` + "`" + `createdAt` + "`" + ` is after this."
   createdAfter: DateTime
   "Rows whose ` + "`" + `createdAt` + "`" + ` is at least this."
@@ -3559,6 +4265,1022 @@ input AuditEventOrder {
 
 "What AuditEvents can be ordered by."
 enum AuditEventOrderField { CREATED_AT UPDATED_AT }
+
+extend type ApiKey {
+  "The row's UUID."
+  id: ID!
+  "When the row was created."
+  createdAt: DateTime!
+  "When the row last changed."
+  updatedAt: DateTime!
+  "Who created the row, if the viewer may read that user."
+  createdBy: User
+  "Who last changed the row, if the viewer may read that user."
+  updatedBy: User
+  "What the viewer may do to this row, and which of its fields are masked."
+  access: Access!
+  "The Webhooks that have this row as their ` + "`" + `apiKey` + "`" + `, as far as the viewer may see."
+  webhooks(
+    "Only rows that meet all of these conditions."
+    filter: WebhookFilter
+    "The order of the list."
+    orderBy: WebhookOrder
+    "How many rows from the start: 25 unless given, and 100 at most."
+    first: Int
+    "Only rows after this cursor."
+    after: String
+    "How many rows from the end, instead of ` + "`" + `first` + "`" + `."
+    last: Int
+    "Only rows before this cursor."
+    before: String
+  ): WebhookConnection!
+}
+
+"A page of ApiKeys."
+type ApiKeyConnection {
+  "The page's rows."
+  nodes: [ApiKey!]!
+  "The page's rows, each with its cursor."
+  edges: [ApiKeyEdge!]!
+  "Where the page lies in the list."
+  pageInfo: PageInfo!
+  "How many readable rows pass the filter, on all pages."
+  totalCount: Int!
+}
+
+"One ApiKey and its place in a list."
+type ApiKeyEdge {
+  "The place, to pass as ` + "`" + `after` + "`" + ` or ` + "`" + `before` + "`" + ` with the same order."
+  cursor: String!
+  "The row."
+  node: ApiKey!
+}
+
+"Conditions on ApiKeys. A null one is left out. A masked value counts as null."
+input ApiKeyFilter {
+  "Rows whose ` + "`" + `id` + "`" + ` is any of these."
+  ids: [ID!]
+  "Rows whose ` + "`" + `employer` + "`" + ` is this."
+  employerId: ID
+  "Rows whose ` + "`" + `accessLevel` + "`" + ` is any of these."
+  accessLevel: [AccessLevel!]
+  "Rows whose ` + "`" + `readOnly` + "`" + ` is this."
+  readOnly: Boolean
+  "Rows whose ` + "`" + `expiresAt` + "`" + ` is after this."
+  expiresAfter: DateTime
+  "Rows whose ` + "`" + `expiresAt` + "`" + ` is at least this."
+  expiresFrom: DateTime
+  "Rows whose ` + "`" + `expiresAt` + "`" + ` is before this."
+  expiresBefore: DateTime
+  "Rows whose ` + "`" + `expiresAt` + "`" + ` has passed (true), or is still to come or null (false)."
+  expired: Boolean
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is after this."
+  createdAfter: DateTime
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is at least this."
+  createdFrom: DateTime
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is before this."
+  createdBefore: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is after this."
+  updatedAfter: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is at least this."
+  updatedFrom: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is before this."
+  updatedBefore: DateTime
+}
+
+"An order of ApiKeys. The default is CREATED_AT, DESC."
+input ApiKeyOrder {
+  "What to order by. The id breaks ties."
+  field: ApiKeyOrderField!
+  "Which way."
+  direction: OrderDirection! = ASC
+}
+
+"What ApiKeys can be ordered by."
+enum ApiKeyOrderField { CREATED_AT NAME UPDATED_AT }
+
+"The fields of a new ApiKey. A role may set only those that are its business."
+input CreateApiKeyInput {
+  "The employer."
+  employerId: ID!
+  "What the key is for. The audit trail shows it. At most 100 characters."
+  name: String!
+  "The level at which it reads and writes, as a member's."
+  accessLevel: AccessLevel!
+  "Whether it only reads. Default: ` + "`" + `false` + "`" + `."
+  readOnly: Boolean
+  "When it stops working. Without this, it works until it is deleted."
+  expiresAt: DateTime
+}
+
+"Changes to one ApiKey. An omitted field is kept, and null clears one. ` + "`" + `access.updatableFields` + "`" + ` lists those that the viewer may set."
+input UpdateApiKeyInput {
+  "What the key is for. The audit trail shows it. At most 100 characters."
+  name: String
+}
+
+extend type ReadEvent {
+  "The row's UUID."
+  id: ID!
+  "When the row was created."
+  createdAt: DateTime!
+  "When the row last changed."
+  updatedAt: DateTime!
+  "Who created the row, if the viewer may read that user."
+  createdBy: User
+  "Who last changed the row, if the viewer may read that user."
+  updatedBy: User
+  "What the viewer may do to this row, and which of its fields are masked."
+  access: Access!
+}
+
+"A page of ReadEvents."
+type ReadEventConnection {
+  "The page's rows."
+  nodes: [ReadEvent!]!
+  "The page's rows, each with its cursor."
+  edges: [ReadEventEdge!]!
+  "Where the page lies in the list."
+  pageInfo: PageInfo!
+  "How many readable rows pass the filter, on all pages."
+  totalCount: Int!
+}
+
+"One ReadEvent and its place in a list."
+type ReadEventEdge {
+  "The place, to pass as ` + "`" + `after` + "`" + ` or ` + "`" + `before` + "`" + ` with the same order."
+  cursor: String!
+  "The row."
+  node: ReadEvent!
+}
+
+"Conditions on ReadEvents. A null one is left out. A masked value counts as null."
+input ReadEventFilter {
+  "Rows whose ` + "`" + `id` + "`" + ` is any of these."
+  ids: [ID!]
+  "Rows whose ` + "`" + `employer` + "`" + ` is this."
+  employerId: ID
+  "Rows whose ` + "`" + `reader` + "`" + ` is this."
+  readerId: ID
+  "Rows whose ` + "`" + `apiKeyId` + "`" + ` is this."
+  apiKeyId: ID
+  "Rows whose ` + "`" + `person` + "`" + ` is this."
+  personId: ID
+  "Rows whose ` + "`" + `kind` + "`" + ` is any of these."
+  kind: [ReadKind!]
+  "Rows whose ` + "`" + `subjectType` + "`" + ` is this."
+  subjectType: String
+  "Rows whose ` + "`" + `subjectId` + "`" + ` is this."
+  subjectId: ID
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is after this."
+  createdAfter: DateTime
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is at least this."
+  createdFrom: DateTime
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is before this."
+  createdBefore: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is after this."
+  updatedAfter: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is at least this."
+  updatedFrom: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is before this."
+  updatedBefore: DateTime
+  "Rows where the viewer can see each of these words in ` + "`" + `reader.name` + "`" + `. Case, accents and endings do not matter. A word of three letters or more, or with a ` + "`" + `*` + "`" + ` after it, may be the start of one."
+  search: String
+}
+
+"An order of ReadEvents. The default is CREATED_AT, DESC."
+input ReadEventOrder {
+  "What to order by. The id breaks ties."
+  field: ReadEventOrderField!
+  "Which way."
+  direction: OrderDirection! = ASC
+}
+
+"What ReadEvents can be ordered by."
+enum ReadEventOrderField { CREATED_AT UPDATED_AT }
+
+extend type ScreeningQuestion {
+  "The row's UUID."
+  id: ID!
+  "When the row was created."
+  createdAt: DateTime!
+  "When the row last changed."
+  updatedAt: DateTime!
+  "What the viewer may do to this row, and which of its fields are masked."
+  access: Access!
+}
+
+"A page of ScreeningQuestions."
+type ScreeningQuestionConnection {
+  "The page's rows."
+  nodes: [ScreeningQuestion!]!
+  "The page's rows, each with its cursor."
+  edges: [ScreeningQuestionEdge!]!
+  "Where the page lies in the list."
+  pageInfo: PageInfo!
+  "How many readable rows pass the filter, on all pages."
+  totalCount: Int!
+}
+
+"One ScreeningQuestion and its place in a list."
+type ScreeningQuestionEdge {
+  "The place, to pass as ` + "`" + `after` + "`" + ` or ` + "`" + `before` + "`" + ` with the same order."
+  cursor: String!
+  "The row."
+  node: ScreeningQuestion!
+}
+
+"Conditions on ScreeningQuestions. A null one is left out. A masked value counts as null."
+input ScreeningQuestionFilter {
+  "Rows whose ` + "`" + `id` + "`" + ` is any of these."
+  ids: [ID!]
+  "Rows whose ` + "`" + `job` + "`" + ` is this."
+  jobId: ID
+  "Rows whose ` + "`" + `kind` + "`" + ` is any of these."
+  kind: [QuestionKind!]
+  "Rows whose ` + "`" + `isRequired` + "`" + ` is this."
+  isRequired: Boolean
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is after this."
+  createdAfter: DateTime
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is at least this."
+  createdFrom: DateTime
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is before this."
+  createdBefore: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is after this."
+  updatedAfter: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is at least this."
+  updatedFrom: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is before this."
+  updatedBefore: DateTime
+  "Rows whose ` + "`" + `employer` + "`" + ` is this."
+  employerId: ID
+  "Rows where the viewer can see each of these words in ` + "`" + `job.title` + "`" + `. Case, accents and endings do not matter. A word of three letters or more, or with a ` + "`" + `*` + "`" + ` after it, may be the start of one."
+  search: String
+}
+
+"An order of ScreeningQuestions. The default is POSITION, ASC."
+input ScreeningQuestionOrder {
+  "What to order by. The id breaks ties."
+  field: ScreeningQuestionOrderField!
+  "Which way."
+  direction: OrderDirection! = ASC
+}
+
+"What ScreeningQuestions can be ordered by."
+enum ScreeningQuestionOrderField { POSITION CREATED_AT UPDATED_AT }
+
+"The fields of a new ScreeningQuestion. A role may set only those that are its business."
+input CreateScreeningQuestionInput {
+  "The job."
+  jobId: ID!
+  "The question. At most 500 characters."
+  text: String!
+  "How it is answered. Default: ` + "`" + `TEXT` + "`" + `."
+  kind: QuestionKind
+  "For a CHOICE: what can be chosen, at least two. At most 200 characters. Replaces the whole list, of at most 100."
+  choices: [String!]
+  "Whether an application without an answer is refused. Default: ` + "`" + `false` + "`" + `."
+  isRequired: Boolean
+  "Its place among the job's questions. Equal ones stand as they were added. From 0 to 1000. Default: ` + "`" + `0` + "`" + `."
+  position: Int
+}
+
+"Changes to one ScreeningQuestion. An omitted field is kept, and null clears one. ` + "`" + `access.updatableFields` + "`" + ` lists those that the viewer may set."
+input UpdateScreeningQuestionInput {
+  "The question. At most 500 characters."
+  text: String
+  "How it is answered."
+  kind: QuestionKind
+  "For a CHOICE: what can be chosen, at least two. At most 200 characters. Replaces the whole list, of at most 100."
+  choices: [String!]
+  "Whether an application without an answer is refused."
+  isRequired: Boolean
+  "Its place among the job's questions. Equal ones stand as they were added. From 0 to 1000."
+  position: Int
+}
+
+extend type ScreeningAnswer {
+  "The row's UUID."
+  id: ID!
+  "When the row was created."
+  createdAt: DateTime!
+  "When the row last changed."
+  updatedAt: DateTime!
+  "What the viewer may do to this row, and which of its fields are masked."
+  access: Access!
+}
+
+"A page of ScreeningAnswers."
+type ScreeningAnswerConnection {
+  "The page's rows."
+  nodes: [ScreeningAnswer!]!
+  "The page's rows, each with its cursor."
+  edges: [ScreeningAnswerEdge!]!
+  "Where the page lies in the list."
+  pageInfo: PageInfo!
+  "How many readable rows pass the filter, on all pages."
+  totalCount: Int!
+}
+
+"One ScreeningAnswer and its place in a list."
+type ScreeningAnswerEdge {
+  "The place, to pass as ` + "`" + `after` + "`" + ` or ` + "`" + `before` + "`" + ` with the same order."
+  cursor: String!
+  "The row."
+  node: ScreeningAnswer!
+}
+
+"Conditions on ScreeningAnswers. A null one is left out. A masked value counts as null."
+input ScreeningAnswerFilter {
+  "Rows whose ` + "`" + `id` + "`" + ` is any of these."
+  ids: [ID!]
+  "Rows whose ` + "`" + `application` + "`" + ` is this."
+  applicationId: ID
+  "Rows whose ` + "`" + `application.job` + "`" + ` is this."
+  jobId: ID
+  "Rows whose ` + "`" + `question` + "`" + ` is this."
+  questionId: ID
+  "Rows whose ` + "`" + `kind` + "`" + ` is any of these."
+  kind: [QuestionKind!]
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is after this."
+  createdAfter: DateTime
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is at least this."
+  createdFrom: DateTime
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is before this."
+  createdBefore: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is after this."
+  updatedAfter: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is at least this."
+  updatedFrom: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is before this."
+  updatedBefore: DateTime
+  "Rows whose ` + "`" + `employer` + "`" + ` is this."
+  employerId: ID
+  "Rows where the viewer can see each of these words in ` + "`" + `application.job.title` + "`" + `, ` + "`" + `application.candidate.fullName` + "`" + `, ` + "`" + `application.candidate.email` + "`" + `. Case, accents and endings do not matter. A word of three letters or more, or with a ` + "`" + `*` + "`" + ` after it, may be the start of one."
+  search: String
+}
+
+"An order of ScreeningAnswers. The default is CREATED_AT, ASC."
+input ScreeningAnswerOrder {
+  "What to order by. The id breaks ties."
+  field: ScreeningAnswerOrderField!
+  "Which way."
+  direction: OrderDirection! = ASC
+}
+
+"What ScreeningAnswers can be ordered by."
+enum ScreeningAnswerOrderField { CREATED_AT UPDATED_AT }
+
+"The fields of a new ScreeningAnswer that comes with its Application."
+input NestedScreeningAnswerInput {
+  "The question as it is now, or null once it is deleted."
+  questionId: ID
+  "The answer: a text, ` + "`" + `Yes` + "`" + ` or ` + "`" + `No` + "`" + `, or one of the choices. At most 5000 characters."
+  text: String!
+}
+
+extend type InquiryAnswer {
+  "The row's UUID."
+  id: ID!
+  "When the row was created."
+  createdAt: DateTime!
+  "When the row last changed."
+  updatedAt: DateTime!
+  "What the viewer may do to this row, and which of its fields are masked."
+  access: Access!
+}
+
+"A page of InquiryAnswers."
+type InquiryAnswerConnection {
+  "The page's rows."
+  nodes: [InquiryAnswer!]!
+  "The page's rows, each with its cursor."
+  edges: [InquiryAnswerEdge!]!
+  "Where the page lies in the list."
+  pageInfo: PageInfo!
+  "How many readable rows pass the filter, on all pages."
+  totalCount: Int!
+}
+
+"One InquiryAnswer and its place in a list."
+type InquiryAnswerEdge {
+  "The place, to pass as ` + "`" + `after` + "`" + ` or ` + "`" + `before` + "`" + ` with the same order."
+  cursor: String!
+  "The row."
+  node: InquiryAnswer!
+}
+
+"Conditions on InquiryAnswers. A null one is left out. A masked value counts as null."
+input InquiryAnswerFilter {
+  "Rows whose ` + "`" + `id` + "`" + ` is any of these."
+  ids: [ID!]
+  "Rows whose ` + "`" + `inquiry` + "`" + ` is this."
+  inquiryId: ID
+  "Rows whose ` + "`" + `question` + "`" + ` is this."
+  questionId: ID
+  "Rows whose ` + "`" + `kind` + "`" + ` is any of these."
+  kind: [QuestionKind!]
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is after this."
+  createdAfter: DateTime
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is at least this."
+  createdFrom: DateTime
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is before this."
+  createdBefore: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is after this."
+  updatedAfter: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is at least this."
+  updatedFrom: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is before this."
+  updatedBefore: DateTime
+  "Rows whose ` + "`" + `employer` + "`" + ` is this."
+  employerId: ID
+  "Rows where the viewer can see each of these words in ` + "`" + `inquiry.fullName` + "`" + `, ` + "`" + `inquiry.job.title` + "`" + `. Case, accents and endings do not matter. A word of three letters or more, or with a ` + "`" + `*` + "`" + ` after it, may be the start of one."
+  search: String
+}
+
+"An order of InquiryAnswers. The default is CREATED_AT, ASC."
+input InquiryAnswerOrder {
+  "What to order by. The id breaks ties."
+  field: InquiryAnswerOrderField!
+  "Which way."
+  direction: OrderDirection! = ASC
+}
+
+"What InquiryAnswers can be ordered by."
+enum InquiryAnswerOrderField { CREATED_AT UPDATED_AT }
+
+"The fields of a new InquiryAnswer that comes with its Inquiry."
+input NestedInquiryAnswerInput {
+  "The question as it is now, or null once it is deleted."
+  questionId: ID
+  "The answer: a text, ` + "`" + `Yes` + "`" + ` or ` + "`" + `No` + "`" + `, or one of the choices. At most 5000 characters."
+  text: String!
+}
+
+extend type JobInvitation {
+  "The row's UUID."
+  id: ID!
+  "When the row was created."
+  createdAt: DateTime!
+  "When the row last changed."
+  updatedAt: DateTime!
+  "Who created the row, if the viewer may read that user."
+  createdBy: User
+  "Who last changed the row, if the viewer may read that user."
+  updatedBy: User
+  "What the viewer may do to this row, and which of its fields are masked."
+  access: Access!
+}
+
+"A page of JobInvitations."
+type JobInvitationConnection {
+  "The page's rows."
+  nodes: [JobInvitation!]!
+  "The page's rows, each with its cursor."
+  edges: [JobInvitationEdge!]!
+  "Where the page lies in the list."
+  pageInfo: PageInfo!
+  "How many readable rows pass the filter, on all pages."
+  totalCount: Int!
+}
+
+"One JobInvitation and its place in a list."
+type JobInvitationEdge {
+  "The place, to pass as ` + "`" + `after` + "`" + ` or ` + "`" + `before` + "`" + ` with the same order."
+  cursor: String!
+  "The row."
+  node: JobInvitation!
+}
+
+"Conditions on JobInvitations. A null one is left out. A masked value counts as null."
+input JobInvitationFilter {
+  "Rows whose ` + "`" + `id` + "`" + ` is any of these."
+  ids: [ID!]
+  "Rows whose ` + "`" + `job` + "`" + ` is this."
+  jobId: ID
+  "Rows whose ` + "`" + `candidate` + "`" + ` is this."
+  candidateId: ID
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is after this."
+  createdAfter: DateTime
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is at least this."
+  createdFrom: DateTime
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is before this."
+  createdBefore: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is after this."
+  updatedAfter: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is at least this."
+  updatedFrom: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is before this."
+  updatedBefore: DateTime
+  "Rows whose ` + "`" + `employer` + "`" + ` is this."
+  employerId: ID
+  "Rows where the viewer can see each of these words in ` + "`" + `job.title` + "`" + `. Case, accents and endings do not matter. A word of three letters or more, or with a ` + "`" + `*` + "`" + ` after it, may be the start of one."
+  search: String
+}
+
+"An order of JobInvitations. The default is CREATED_AT, DESC."
+input JobInvitationOrder {
+  "What to order by. The id breaks ties."
+  field: JobInvitationOrderField!
+  "Which way."
+  direction: OrderDirection! = ASC
+}
+
+"What JobInvitations can be ordered by."
+enum JobInvitationOrderField { CREATED_AT UPDATED_AT }
+
+"The fields of a new JobInvitation. A role may set only those that are its business."
+input CreateJobInvitationInput {
+  "The job."
+  jobId: ID!
+  "Who is invited. Nobody is invited to a job twice."
+  candidateId: ID!
+  "Words for the person. They are shown in the app, and not mailed. At most 1000 characters."
+  message: String
+}
+
+extend type JobMember {
+  "The row's UUID."
+  id: ID!
+  "When the row was created."
+  createdAt: DateTime!
+  "When the row last changed."
+  updatedAt: DateTime!
+  "Who created the row, if the viewer may read that user."
+  createdBy: User
+  "Who last changed the row, if the viewer may read that user."
+  updatedBy: User
+  "What the viewer may do to this row, and which of its fields are masked."
+  access: Access!
+}
+
+"A page of JobMembers."
+type JobMemberConnection {
+  "The page's rows."
+  nodes: [JobMember!]!
+  "The page's rows, each with its cursor."
+  edges: [JobMemberEdge!]!
+  "Where the page lies in the list."
+  pageInfo: PageInfo!
+  "How many readable rows pass the filter, on all pages."
+  totalCount: Int!
+}
+
+"One JobMember and its place in a list."
+type JobMemberEdge {
+  "The place, to pass as ` + "`" + `after` + "`" + ` or ` + "`" + `before` + "`" + ` with the same order."
+  cursor: String!
+  "The row."
+  node: JobMember!
+}
+
+"Conditions on JobMembers. A null one is left out. A masked value counts as null."
+input JobMemberFilter {
+  "Rows whose ` + "`" + `id` + "`" + ` is any of these."
+  ids: [ID!]
+  "Rows whose ` + "`" + `job` + "`" + ` is this."
+  jobId: ID
+  "Rows whose ` + "`" + `user` + "`" + ` is this."
+  userId: ID
+  "Rows whose ` + "`" + `role` + "`" + ` is any of these."
+  role: [JobRole!]
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is after this."
+  createdAfter: DateTime
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is at least this."
+  createdFrom: DateTime
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is before this."
+  createdBefore: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is after this."
+  updatedAfter: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is at least this."
+  updatedFrom: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is before this."
+  updatedBefore: DateTime
+  "Rows whose ` + "`" + `employer` + "`" + ` is this."
+  employerId: ID
+  "Rows where the viewer can see each of these words in ` + "`" + `job.title` + "`" + `, ` + "`" + `user.name` + "`" + `. Case, accents and endings do not matter. A word of three letters or more, or with a ` + "`" + `*` + "`" + ` after it, may be the start of one."
+  search: String
+}
+
+"An order of JobMembers. The default is CREATED_AT, ASC."
+input JobMemberOrder {
+  "What to order by. The id breaks ties."
+  field: JobMemberOrderField!
+  "Which way."
+  direction: OrderDirection! = ASC
+}
+
+"What JobMembers can be ordered by."
+enum JobMemberOrderField { CREATED_AT UPDATED_AT }
+
+"The fields of a new JobMember. A role may set only those that are its business."
+input CreateJobMemberInput {
+  "The job."
+  jobId: ID!
+  "The colleague: an active member of the job's employer."
+  userId: ID!
+  "Their part."
+  role: JobRole!
+}
+
+"Changes to one JobMember. An omitted field is kept, and null clears one. ` + "`" + `access.updatableFields` + "`" + ` lists those that the viewer may set."
+input UpdateJobMemberInput {
+  "Their part."
+  role: JobRole
+}
+
+extend type Note {
+  "The row's UUID."
+  id: ID!
+  "When the row was created."
+  createdAt: DateTime!
+  "When the row last changed."
+  updatedAt: DateTime!
+  "Who created the row, if the viewer may read that user."
+  createdBy: User
+  "Who last changed the row, if the viewer may read that user."
+  updatedBy: User
+  "What the viewer may do to this row, and which of its fields are masked."
+  access: Access!
+}
+
+"A page of Notes."
+type NoteConnection {
+  "The page's rows."
+  nodes: [Note!]!
+  "The page's rows, each with its cursor."
+  edges: [NoteEdge!]!
+  "Where the page lies in the list."
+  pageInfo: PageInfo!
+  "How many readable rows pass the filter, on all pages."
+  totalCount: Int!
+}
+
+"One Note and its place in a list."
+type NoteEdge {
+  "The place, to pass as ` + "`" + `after` + "`" + ` or ` + "`" + `before` + "`" + ` with the same order."
+  cursor: String!
+  "The row."
+  node: Note!
+}
+
+"Conditions on Notes. A null one is left out. A masked value counts as null."
+input NoteFilter {
+  "Rows whose ` + "`" + `id` + "`" + ` is any of these."
+  ids: [ID!]
+  "Rows whose ` + "`" + `application` + "`" + ` is this."
+  applicationId: ID
+  "Rows whose ` + "`" + `application.job` + "`" + ` is this."
+  jobId: ID
+  "Rows whose ` + "`" + `mentions` + "`" + ` has any of these."
+  mentionIds: [ID!]
+  "Rows whose ` + "`" + `isPrivate` + "`" + ` is this."
+  isPrivate: Boolean
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is after this."
+  createdAfter: DateTime
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is at least this."
+  createdFrom: DateTime
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is before this."
+  createdBefore: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is after this."
+  updatedAfter: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is at least this."
+  updatedFrom: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is before this."
+  updatedBefore: DateTime
+  "Rows whose ` + "`" + `employer` + "`" + ` is this."
+  employerId: ID
+  "Rows where the viewer can see each of these words in ` + "`" + `application.job.title` + "`" + `, ` + "`" + `application.candidate.fullName` + "`" + `, ` + "`" + `application.candidate.email` + "`" + `. Case, accents and endings do not matter. A word of three letters or more, or with a ` + "`" + `*` + "`" + ` after it, may be the start of one."
+  search: String
+}
+
+"An order of Notes. The default is CREATED_AT, DESC."
+input NoteOrder {
+  "What to order by. The id breaks ties."
+  field: NoteOrderField!
+  "Which way."
+  direction: OrderDirection! = ASC
+}
+
+"What Notes can be ordered by."
+enum NoteOrderField { CREATED_AT UPDATED_AT }
+
+"The fields of a new Note. A role may set only those that are its business."
+input CreateNoteInput {
+  "The application."
+  applicationId: ID!
+  "The note. At most 10000 characters."
+  text: String!
+  "Colleagues to notify. Each must be able to read the note. Replaces the whole list, of at most 100."
+  mentionIds: [ID!]
+  "Whether only hirers read it: admins, recruiters, and the team's hiring managers and recruiters. Default: ` + "`" + `false` + "`" + `."
+  isPrivate: Boolean
+}
+
+"Changes to one Note. An omitted field is kept, and null clears one. ` + "`" + `access.updatableFields` + "`" + ` lists those that the viewer may set."
+input UpdateNoteInput {
+  "The note. At most 10000 characters."
+  text: String
+  "Colleagues to notify. Each must be able to read the note. Replaces the whole list, of at most 100."
+  mentionIds: [ID!]
+  "Whether only hirers read it: admins, recruiters, and the team's hiring managers and recruiters."
+  isPrivate: Boolean
+}
+
+extend type Scorecard {
+  "The row's UUID."
+  id: ID!
+  "When the row was created."
+  createdAt: DateTime!
+  "When the row last changed."
+  updatedAt: DateTime!
+  "Who created the row, if the viewer may read that user."
+  createdBy: User
+  "Who last changed the row, if the viewer may read that user."
+  updatedBy: User
+  "What the viewer may do to this row, and which of its fields are masked."
+  access: Access!
+  "The CriterionRatings that have this row as their ` + "`" + `scorecard` + "`" + `, as far as the viewer may see."
+  ratings(
+    "Only rows that meet all of these conditions."
+    filter: CriterionRatingFilter
+    "The order of the list."
+    orderBy: CriterionRatingOrder
+    "How many rows from the start: 25 unless given, and 100 at most."
+    first: Int
+    "Only rows after this cursor."
+    after: String
+    "How many rows from the end, instead of ` + "`" + `first` + "`" + `."
+    last: Int
+    "Only rows before this cursor."
+    before: String
+  ): CriterionRatingConnection!
+}
+
+"A page of Scorecards."
+type ScorecardConnection {
+  "The page's rows."
+  nodes: [Scorecard!]!
+  "The page's rows, each with its cursor."
+  edges: [ScorecardEdge!]!
+  "Where the page lies in the list."
+  pageInfo: PageInfo!
+  "How many readable rows pass the filter, on all pages."
+  totalCount: Int!
+}
+
+"One Scorecard and its place in a list."
+type ScorecardEdge {
+  "The place, to pass as ` + "`" + `after` + "`" + ` or ` + "`" + `before` + "`" + ` with the same order."
+  cursor: String!
+  "The row."
+  node: Scorecard!
+}
+
+"Conditions on Scorecards. A null one is left out. A masked value counts as null."
+input ScorecardFilter {
+  "Rows whose ` + "`" + `id` + "`" + ` is any of these."
+  ids: [ID!]
+  "Rows whose ` + "`" + `interview` + "`" + ` is this."
+  interviewId: ID
+  "Rows whose ` + "`" + `author` + "`" + ` is this."
+  authorId: ID
+  "Rows whose ` + "`" + `rating` + "`" + ` is at least this."
+  ratingAtLeast: Int
+  "Rows whose ` + "`" + `rating` + "`" + ` is at most this."
+  ratingAtMost: Int
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is after this."
+  createdAfter: DateTime
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is at least this."
+  createdFrom: DateTime
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is before this."
+  createdBefore: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is after this."
+  updatedAfter: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is at least this."
+  updatedFrom: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is before this."
+  updatedBefore: DateTime
+  "Rows whose ` + "`" + `employer` + "`" + ` is this."
+  employerId: ID
+  "Rows where the viewer can see each of these words in ` + "`" + `interview.application.job.title` + "`" + `, ` + "`" + `interview.application.candidate.fullName` + "`" + `, ` + "`" + `interview.application.candidate.email` + "`" + `. Case, accents and endings do not matter. A word of three letters or more, or with a ` + "`" + `*` + "`" + ` after it, may be the start of one."
+  search: String
+}
+
+"An order of Scorecards. The default is CREATED_AT, ASC."
+input ScorecardOrder {
+  "What to order by. The id breaks ties."
+  field: ScorecardOrderField!
+  "Which way."
+  direction: OrderDirection! = ASC
+}
+
+"What Scorecards can be ordered by."
+enum ScorecardOrderField { CREATED_AT UPDATED_AT }
+
+"The fields of a new Scorecard. A role may set only those that are its business."
+input CreateScorecardInput {
+  "The interview."
+  interviewId: ID!
+  "The overall rating. From 1 to 5."
+  rating: Int!
+  "The reasons. At most 50000 characters."
+  feedback: String
+  "The CriterionRatings to create with it, at most 100."
+  ratings: [NestedCriterionRatingInput!]
+}
+
+"Changes to one Scorecard. An omitted field is kept, and null clears one. ` + "`" + `access.updatableFields` + "`" + ` lists those that the viewer may set."
+input UpdateScorecardInput {
+  "The overall rating. From 1 to 5."
+  rating: Int
+  "The reasons. At most 50000 characters."
+  feedback: String
+}
+
+extend type CriterionRating {
+  "The row's UUID."
+  id: ID!
+  "When the row was created."
+  createdAt: DateTime!
+  "When the row last changed."
+  updatedAt: DateTime!
+  "Who created the row, if the viewer may read that user."
+  createdBy: User
+  "Who last changed the row, if the viewer may read that user."
+  updatedBy: User
+  "What the viewer may do to this row, and which of its fields are masked."
+  access: Access!
+}
+
+"A page of CriterionRatings."
+type CriterionRatingConnection {
+  "The page's rows."
+  nodes: [CriterionRating!]!
+  "The page's rows, each with its cursor."
+  edges: [CriterionRatingEdge!]!
+  "Where the page lies in the list."
+  pageInfo: PageInfo!
+  "How many readable rows pass the filter, on all pages."
+  totalCount: Int!
+}
+
+"One CriterionRating and its place in a list."
+type CriterionRatingEdge {
+  "The place, to pass as ` + "`" + `after` + "`" + ` or ` + "`" + `before` + "`" + ` with the same order."
+  cursor: String!
+  "The row."
+  node: CriterionRating!
+}
+
+"Conditions on CriterionRatings. A null one is left out. A masked value counts as null."
+input CriterionRatingFilter {
+  "Rows whose ` + "`" + `id` + "`" + ` is any of these."
+  ids: [ID!]
+  "Rows whose ` + "`" + `scorecard` + "`" + ` is this."
+  scorecardId: ID
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is after this."
+  createdAfter: DateTime
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is at least this."
+  createdFrom: DateTime
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is before this."
+  createdBefore: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is after this."
+  updatedAfter: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is at least this."
+  updatedFrom: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is before this."
+  updatedBefore: DateTime
+  "Rows whose ` + "`" + `employer` + "`" + ` is this."
+  employerId: ID
+}
+
+"An order of CriterionRatings. The default is CREATED_AT, ASC."
+input CriterionRatingOrder {
+  "What to order by. The id breaks ties."
+  field: CriterionRatingOrderField!
+  "Which way."
+  direction: OrderDirection! = ASC
+}
+
+"What CriterionRatings can be ordered by."
+enum CriterionRatingOrderField { CREATED_AT UPDATED_AT }
+
+"The fields of a new CriterionRating. A role may set only those that are its business."
+input CreateCriterionRatingInput {
+  "The scorecard."
+  scorecardId: ID!
+  "The criterion, as the job named it then. At most 100 characters."
+  criterion: String!
+  "The rating. From 1 to 5."
+  rating: Int!
+}
+
+"The fields of a new CriterionRating that comes with its Scorecard."
+input NestedCriterionRatingInput {
+  "The criterion, as the job named it then. At most 100 characters."
+  criterion: String!
+  "The rating. From 1 to 5."
+  rating: Int!
+}
+
+"Changes to one CriterionRating. An omitted field is kept, and null clears one. ` + "`" + `access.updatableFields` + "`" + ` lists those that the viewer may set."
+input UpdateCriterionRatingInput {
+  "The rating. From 1 to 5."
+  rating: Int
+}
+
+extend type Webhook {
+  "The row's UUID."
+  id: ID!
+  "When the row was created."
+  createdAt: DateTime!
+  "When the row last changed."
+  updatedAt: DateTime!
+  "Who created the row, if the viewer may read that user."
+  createdBy: User
+  "Who last changed the row, if the viewer may read that user."
+  updatedBy: User
+  "What the viewer may do to this row, and which of its fields are masked."
+  access: Access!
+}
+
+"A page of Webhooks."
+type WebhookConnection {
+  "The page's rows."
+  nodes: [Webhook!]!
+  "The page's rows, each with its cursor."
+  edges: [WebhookEdge!]!
+  "Where the page lies in the list."
+  pageInfo: PageInfo!
+  "How many readable rows pass the filter, on all pages."
+  totalCount: Int!
+}
+
+"One Webhook and its place in a list."
+type WebhookEdge {
+  "The place, to pass as ` + "`" + `after` + "`" + ` or ` + "`" + `before` + "`" + ` with the same order."
+  cursor: String!
+  "The row."
+  node: Webhook!
+}
+
+"Conditions on Webhooks. A null one is left out. A masked value counts as null."
+input WebhookFilter {
+  "Rows whose ` + "`" + `id` + "`" + ` is any of these."
+  ids: [ID!]
+  "Rows whose ` + "`" + `apiKey` + "`" + ` is this."
+  apiKeyId: ID
+  "Rows whose ` + "`" + `isActive` + "`" + ` is this."
+  isActive: Boolean
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is after this."
+  createdAfter: DateTime
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is at least this."
+  createdFrom: DateTime
+  "Rows whose ` + "`" + `createdAt` + "`" + ` is before this."
+  createdBefore: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is after this."
+  updatedAfter: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is at least this."
+  updatedFrom: DateTime
+  "Rows whose ` + "`" + `updatedAt` + "`" + ` is before this."
+  updatedBefore: DateTime
+  "Rows whose ` + "`" + `employer` + "`" + ` is this."
+  employerId: ID
+}
+
+"An order of Webhooks. The default is CREATED_AT, DESC."
+input WebhookOrder {
+  "What to order by. The id breaks ties."
+  field: WebhookOrderField!
+  "Which way."
+  direction: OrderDirection! = ASC
+}
+
+"What Webhooks can be ordered by."
+enum WebhookOrderField { CREATED_AT UPDATED_AT }
+
+"The fields of a new Webhook. A role may set only those that are its business."
+input CreateWebhookInput {
+  "The key whose feed it delivers. It goes when the key does."
+  apiKeyId: ID!
+  "Where each change is posted. The address must be public. An http or https URL. At most 2000 characters."
+  url: String!
+  "The types whose changes it delivers, such as ` + "`" + `Application` + "`" + `. Without any, all. At most 60 characters. Replaces the whole list, of at most 100."
+  types: [String!]
+  "Whether it delivers. One that is resumed catches up. Default: ` + "`" + `true` + "`" + `."
+  isActive: Boolean
+}
+
+"Changes to one Webhook. An omitted field is kept, and null clears one. ` + "`" + `access.updatableFields` + "`" + ` lists those that the viewer may set."
+input UpdateWebhookInput {
+  "Where each change is posted. The address must be public. An http or https URL. At most 2000 characters."
+  url: String
+  "The types whose changes it delivers, such as ` + "`" + `Application` + "`" + `. Without any, all. At most 60 characters. Replaces the whole list, of at most 100."
+  types: [String!]
+  "Whether it delivers. One that is resumed catches up."
+  isActive: Boolean
+}
 `, BuiltIn: false},
 	{Name: "../engine.graphqls", Input: `# Code generated by hiregate-gen: what every schema has. DO NOT EDIT.
 
@@ -3594,6 +5316,21 @@ directive @tenantScoped(
 
 "Makes a detail readable only where its master is, and writable only where its master may be updated."
 directive @controlledByParent("The relation to the master." field: String!) on OBJECT
+
+"""
+Takes some rows, and all that lies beneath them, away from roles that are held at the tenant: every rule and mask yields to it.
+A row lies beneath its master, or the row from which it takes its tenant.
+"""
+directive @restrict(
+  "Who loses the rows."
+  roles: [Grantee!]!
+  "Which rows: a condition on their own columns. A row beneath asks its copies of them, where it has such."
+  where: String!
+  "Roles that are held at the row. Whoever has one loses nothing."
+  unless: [Grantee!]
+  "The reason, for explanations."
+  because: String!
+) on OBJECT
 
 "Lets roles move a row between states. A row starts in its enum's first value and changes it in no other way."
 directive @move(
@@ -3643,13 +5380,24 @@ directive @role(
   seat: String
   "A relation from User to at most one row. Whoever has that row holds the role, and conditions find its id as ` + "`" + `viewer.RELATION` + "`" + `."
   has: String
-  "A type whose rows are viewers but no people, such as API keys. Conditions find the row's id as ` + "`" + `viewer.TYPE` + "`" + `."
+  """
+  A type whose rows are viewers but no people, such as API keys. Conditions find the row's id as ` + "`" + `viewer.TYPE` + "`" + `.
+  The first role that names the type says which of its rows are viewers, and a later one is held by some of those.
+  """
   is: String
   "A condition on the seat, on the row that ` + "`" + `is` + "`" + ` names, or else on the user."
   where: String
-  "Whether the role is for those who run the service. It can be granted EXPLAIN, and writes a detail without the right to update its master."
+  "Whether the role is for those who run the service. With EXPLAIN it asks about anyone, and it writes a detail without the right to update its master."
   operator: Boolean = false
 ) repeatable on ENUM_VALUE
+
+"Whoever holds the role creates, updates, moves and deletes nothing, whatever their other roles are granted. Arguments limit that to some types."
+directive @neverWrites(
+  "These types."
+  types: [String!]
+  "Every type whose rows give roles or are viewers, so that the holder cannot let anyone in."
+  seats: Boolean = false
+) on ENUM_VALUE
 
 "Makes a value of the enum Grantee stand for several roles."
 directive @group("The roles, and groups that are declared above." of: [Grantee!]!) on ENUM_VALUE
@@ -3685,6 +5433,8 @@ directive @inverse(
   name: String!
   "Whether at most one row points at each target."
   single: Boolean = false
+  "On a detail's relation to its master: whether the input that creates the master takes a list of such details. Its grant covers them."
+  nested: Boolean = false
 ) on FIELD_DEFINITION
 
 "The field always has a value, although a viewer may see null."
@@ -3695,7 +5445,9 @@ directive @fixed on FIELD_DEFINITION
 directive @serverSet on FIELD_DEFINITION
 "PostgreSQL computes the field's column, so no write names it. It goes with ` + "`" + `@serverSet` + "`" + `."
 directive @generated on FIELD_DEFINITION
-"The server copies the field from a related row, and it never changes."
+"The row stays, with null in this relation, when the row that it leads to is deleted. Its foreign key must say so too."
+directive @outlives on FIELD_DEFINITION
+"The server copies the field from a related row. A relation never changes. A Boolean follows, by a foreign key with ON UPDATE CASCADE."
 directive @copied("The relation to that row." from: String!) on FIELD_DEFINITION
 "The field has no column: the server works it out."
 directive @computed("The fields that it is worked out from." from: [String!]) on FIELD_DEFINITION
@@ -3778,6 +5530,9 @@ directive @erase(
 "Lets a text or a file beneath a person outlast their erasure. On a type, it speaks for every field."
 directive @kept("Why that is safe." because: String!) on OBJECT | FIELD_DEFINITION
 
+"Has each read of these fields' values recorded, without the values. A hook says where, with ` + "`" + `store.KeepReads` + "`" + `."
+directive @sensitive("Fields that hold a value or a file." fields: [String!]!) repeatable on OBJECT
+
 "Declares what the migrations make besides the types' tables. The doctor objects to any other table."
 directive @controlPlane(
   "Tables that only SYSTEM reaches."
@@ -3789,8 +5544,11 @@ directive @controlPlane(
 "Each field of the type is worked out from many rows, and costs what a list's count does."
 directive @counted on OBJECT
 
-"What can be done to a row. EXPLAIN is asking what someone else may do to it, and why."
-enum Operation { READ CREATE UPDATE DELETE EXPLAIN }
+"""
+What can be done to a row. EXPLAIN is asking who may do what to it, and why: an operator asks about anyone, and a role at
+the tenant about its own rows and colleagues. ERASE is erasing the person whom it is about.
+"""
+enum Operation { READ CREATE UPDATE DELETE EXPLAIN ERASE }
 
 "A kind of text that the server checks."
 enum TextFormat { EMAIL URL CURRENCY UUID }
@@ -3953,7 +5711,7 @@ type Viewer {
 }
 
 "Something that a viewer holds, and that rules grant access to."
-enum Role { ANYONE USER SEEKER EMPLOYER_ADMIN EMPLOYER_RECRUITER EMPLOYER_VIEWER PLATFORM_ADMIN PLATFORM_OPS SYSTEM }
+enum Role { ANYONE USER SEEKER EMPLOYER_ADMIN EMPLOYER_RECRUITER EMPLOYER_VIEWER PLATFORM_ADMIN PLATFORM_OPS API_KEY READ_ONLY_KEY JOB_MANAGER JOB_RECRUITER JOB_INTERVIEWER SYSTEM }
 
 "An uploaded file. Whoever reads the field that holds it can fetch it."
 type File {
@@ -3972,7 +5730,7 @@ type File {
 extend type Query {
   "What a person may do to a row, and why; without an id, which rows they list. It needs the EXPLAIN grant on the type."
   explainAccess(
-    "The person's address. Empty for a guest."
+    "The person's address, or the id of a program such as an API key. Empty for a guest."
     email: String!
     "The type, such as ` + "`" + `User` + "`" + `. Letter case and plurals do not matter."
     type: String!
@@ -3985,8 +5743,10 @@ extend type Query {
 
 "What one person may do to a row or a list, and why. It holds no value of the row but its state."
 type Explanation {
-  "The person's address. Empty for a guest."
+  "The person's address. Empty for a guest or a program."
   email: String!
+  "For a viewer that is no person, its type and name, such as ` + "`" + `ApiKey \"Nightly sync\"` + "`" + `."
+  program: String
   "Their roles, and the seats that give them none."
   roles: [HeldRole!]!
   "The employer that they are confined to."
@@ -4090,6 +5850,8 @@ enum RuleOutcome {
   PARENT_HIDDEN
   "The person has the role, but not at the employer where the rule needs it."
   ROLE_ELSEWHERE
+  "A ` + "`" + `@restrict` + "`" + ` takes the row away from the role, or the related rows that the rule needs."
+  RESTRICTED
   "Its ` + "`" + `where` + "`" + ` is false."
   CONDITION_FAILED
   "The person cannot update the row's master."
@@ -4124,6 +5886,117 @@ type MaskExplanation {
   rows: Int
   "The mask's rules. One must hold."
   rules: [RuleExplanation!]!
+}
+
+extend type Query {
+  """
+  Who can read a row. It needs the EXPLAIN grant on the type. With that grant at one employer, the row must be its own,
+  and only colleagues are listed, each by their seats there.
+  """
+  whoCanAccess(
+    "The type, such as ` + "`" + `User` + "`" + `. Letter case and plurals do not matter."
+    type: String!
+    "The row."
+    id: ID!
+    "How many to list: from 1 to 100, and 100 without it."
+    first: Int
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): AccessHolders
+  "What ` + "`" + `erasePerson` + "`" + ` would change. It changes nothing."
+  erasurePreview("As for ` + "`" + `erasePerson` + "`" + `." email: String, "As for ` + "`" + `erasePerson` + "`" + `." id: ID): ErasureSummary
+}
+
+extend type Mutation {
+  "Gives a link to a ZIP archive of the viewer's own rows and files, as they read them. It voids the last such link."
+  exportMyData: DataLink
+  "Erases someone else for good, as ` + "`" + `deleteAccount` + "`" + ` does. It needs the ERASE grant, and one of the two arguments."
+  erasePerson(
+    "Their address, with or without an account. It is for those who may erase every account."
+    email: String
+    "Their account, or another row of theirs that is granted ERASE."
+    id: ID
+  ): ErasureSummary
+}
+
+"Who can read one row."
+type AccessHolders @counted {
+  "The people and programs that are tied to the row, in the order of their ids."
+  nodes: [AccessHolder!]!
+  "The other readers, who are named together."
+  audiences: [AccessAudience!]!
+  "Where the page of ` + "`" + `nodes` + "`" + ` lies."
+  pageInfo: PageInfo!
+}
+
+"A person or a program that can read a row."
+type AccessHolder {
+  "The person. Null for a program."
+  user: User
+  "The program, such as an API key. Null for a person."
+  program: Node
+  "Their roles."
+  roles: [Role!]!
+  "The rules that let them in: the row's own, and then its masters'."
+  rules: [GrantingRule!]!
+  "The fields that are masked from them."
+  maskedFields: [String!]!
+  "The fields that they may change."
+  updatableFields: [String!]!
+  "Whether they may delete the row, and nothing stands in the way."
+  canDelete: Boolean!
+  "The states that they may move it to."
+  moves: [String!]!
+}
+
+"Readers of a row who are too many to list, or whom the asker may not know."
+type AccessAudience {
+  "Who they are, in words."
+  name: String!
+  "The role that they hold."
+  role: Role!
+  "The rules that let them in."
+  rules: [GrantingRule!]!
+  "The fields that are masked from them."
+  maskedFields: [String!]!
+}
+
+"A read rule that holds for someone."
+type GrantingRule {
+  "The type that it stands on."
+  type: String!
+  "Those of its roles that they hold."
+  roles: [Role!]!
+  "The directive."
+  text: String!
+  "The schema file that it stands in."
+  file: String!
+  "Its line."
+  line: Int!
+}
+
+"Where a person fetches their own data."
+type DataLink {
+  "A link that is relative to the server, and needs no header. It ends with the session."
+  url: String!
+  "When it stops working."
+  expiresAt: DateTime!
+}
+
+"What an erasure changes."
+type ErasureSummary {
+  "How many rows of each type, among those that the viewer reads."
+  rows: [ErasedRows!]!
+  "What is left to see to afterwards. A preview has none."
+  warnings: [String!]!
+}
+
+"The rows of one type that an erasure changes or deletes."
+type ErasedRows {
+  "The type."
+  type: String!
+  "How many."
+  count: Int!
 }
 `, BuiltIn: false},
 	{Name: "../enums.graphqls", Input: `# The first value of a state enum is the state that a new row starts in.
@@ -4185,8 +6058,8 @@ enum InterviewMode { VIDEO ONSITE PHONE }
 "Whether an interview has taken place."
 enum InterviewStatus { SCHEDULED COMPLETED CANCELLED NO_SHOW }
 
-"Where an offer stands. It is live from DRAFT to SENT."
-enum OfferStatus { DRAFT PENDING_APPROVAL APPROVED SENT ACCEPTED DECLINED WITHDRAWN }
+"Where an offer stands. It is live from DRAFT to SENT, and REPLACED once a revision of it has been sent."
+enum OfferStatus { DRAFT PENDING_APPROVAL APPROVED SENT ACCEPTED DECLINED WITHDRAWN REPLACED }
 
 "What became of an inquiry."
 enum InquiryStatus { NEW CONVERTED REJECTED SPAM }
@@ -4215,10 +6088,186 @@ enum NotificationKind {
   OFFER_APPROVAL_REQUESTED OFFER_RECEIVED OFFER_STATUS_CHANGED
   CREDENTIAL_SUBMITTED CREDENTIAL_REVIEWED CREDENTIAL_EXPIRING
   REPORT_FILED REPORT_STATUS_CHANGED
+  JOB_TEAM_JOINED NOTE_MENTION INVITED_TO_APPLY
 }
 
-"A kind of write."
-enum AuditAction { CREATE UPDATE MOVE DELETE }
+"A kind of write, or an attempt to sign in."
+enum AuditAction { CREATE UPDATE MOVE DELETE SIGN_IN SIGN_IN_FAILED }
+`, BuiltIn: false},
+	{Name: "../imports.graphqls", Input: `extend type Query {
+  "One of the viewer's own imports, by the id that ` + "`" + `POST /imports/KIND` + "`" + ` gave. Null once they may no longer import there."
+  import("The import's id." id: ID!): Import
+  "The viewer's own 20 latest imports for an employer. One that has ended is kept for a week, and one that waits for a day."
+  imports("The employer." employerId: ID!): [Import!]
+}
+
+extend type Mutation {
+  "Starts an import that is READY or CHECKED. It runs in the background, as the viewer; ask ` + "`" + `import` + "`" + ` how far it has got."
+  startImport(
+    "The import's id."
+    id: ID!
+    "Whether only to check each row, through the same rules, and keep nothing."
+    dryRun: Boolean! = false
+    "How to read the file. What it leaves out stays as it was."
+    input: ImportInput
+  ): Import
+  "Stops an import, and deletes what is kept of its file. The rows that it has added stay."
+  cancelImport("The import's id." id: ID!): Import
+}
+
+"Where an import stands."
+enum ImportStatus {
+  "It is uploaded, and waits to be started."
+  READY
+  "A dry run is under way."
+  CHECKING
+  "A dry run has ended, and it waits to be started."
+  CHECKED
+  "It is adding rows."
+  IMPORTING
+  "Every row is added, was there already or is refused."
+  DONE
+  "It could not go on."
+  FAILED
+  "It was stopped."
+  CANCELLED
+}
+
+"How a file writes a date such as 01/02/2024."
+enum DateOrder { DAY_FIRST MONTH_FIRST }
+
+"What stands before the decimals in a file's numbers."
+enum DecimalMark { POINT COMMA }
+
+"A spreadsheet of jobs or applicants on its way in. Only whoever uploaded it sees it."
+type Import {
+  "Its UUID."
+  id: ID!
+  "` + "`" + `applicants` + "`" + ` or ` + "`" + `jobs` + "`" + `."
+  kind: String!
+  "The file's name, as it was given."
+  fileName: String!
+  "When it was uploaded."
+  createdAt: DateTime!
+  "Where it stands."
+  status: ImportStatus!
+  "Why it has FAILED."
+  failure: String
+  "The file's columns, from left to right."
+  columns: [ImportColumn!]!
+  "What can be imported, and where each comes from. At first the headers decide."
+  fields: [ImportField!]!
+  "The order that was chosen. Without one, a date that could be either is refused unless the file's other dates settle it."
+  dateOrder: DateOrder
+  "The mark that was chosen. Without one, an amount that could be either is refused likewise."
+  decimalMark: DecimalMark
+  "The zone of the file's times that name none."
+  timeZone: String!
+  "What to know about how the file is read."
+  notes: [String!]!
+  "How many rows the file has below its header."
+  rows: Int!
+  "How many have been added so far, or in a dry run would be."
+  created: Int!
+  "How many were there already, or repeat an earlier row."
+  unchanged: Int!
+  "How many have been refused."
+  refused: Int!
+  "The refused rows, in the file's order."
+  problems("The line after which to start." afterLine: Int! = 0, "How many: at most 100." first: Int! = 25): [ImportProblem!]!
+}
+
+"A column of an imported file."
+type ImportColumn {
+  "Its header, which may be empty."
+  header: String!
+  "Its first values, until the import ends."
+  examples: [String!]!
+}
+
+"Something that an import can read from a file."
+type ImportField {
+  "Its name, which is also the header that it is best known by."
+  name: String!
+  "Its place among the import's ` + "`" + `columns` + "`" + `, counting from 0."
+  column: Int
+  "The value that every row has, in place of a column."
+  value: String
+}
+
+"Why a row of a file is refused."
+type ImportProblem {
+  "Its line, or in a workbook its row."
+  line: Int!
+  "The field at fault. Null if it is the whole row."
+  field: String
+  "The start of that cell, until the import ends."
+  value: String
+  "What is wrong. It reads on from the field's name."
+  cause: String!
+  "The field of ` + "`" + `ImportInput` + "`" + ` that would settle it, if any."
+  setting: String
+}
+
+"How to read an import's file."
+input ImportInput {
+  "Corrections to the match. A field that is not named stays as it is."
+  fields: [ImportFieldInput!]
+  "How dates are written."
+  dateOrder: DateOrder
+  "How numbers are written."
+  decimalMark: DecimalMark
+  "An IANA zone such as Europe/Berlin. At first it is UTC."
+  timeZone: String
+}
+
+"Where a field comes from. With neither a column nor a value, it is left out."
+input ImportFieldInput {
+  "The field's name."
+  name: String!
+  "A place among the import's ` + "`" + `columns` + "`" + `, counting from 0."
+  column: Int
+  "A value for every row, such as a job's title or id."
+  value: String
+}
+`, BuiltIn: false},
+	{Name: "../keys.graphqls", Input: `extend schema @controlPlane(tables: ["api_key_tokens"])
+
+"A bearer token for a program. It has a seat of its own at one employer, and never writes keys, seats or invitations."
+type ApiKey implements Node
+  @kept(because: "it names a program, and not a person")
+  @seat(holder: "id", at: "employer", verified: "record.employer.status == 'VERIFIED'")
+  @tenantScoped(by: "employer")
+  @rls(allow: [READ, CREATE, UPDATE, DELETE], roles: [EMPLOYER_ADMIN])
+  @rls(allow: [READ], roles: [API_KEY], where: "record.id == viewer.apiKey") {
+  "The employer."
+  employer: Employer @inverse(name: "apiKeys")
+  "What the key is for. The audit trail shows it."
+  name: String! @valid(length: 100) @sortable
+  "The level at which it reads and writes, as a member's."
+  accessLevel: AccessLevel! @fixed
+  "Whether it only reads."
+  readOnly: Boolean! @fixed @default(value: "false")
+  "When it stops working. Without this, it works until it is deleted."
+  expiresAt: DateTime @fixed @filter(past: "expired")
+  "When it stopped working for good, because its maker was no longer an admin."
+  revokedAt: DateTime @serverSet
+  "When a request last came with it, to the minute."
+  lastUsedAt: DateTime @serverSet
+  "The token's last four characters, to tell which key a program has."
+  tokenEnd: String! @serverSet
+  "The token, which starts with ` + "`" + `hgk_` + "`" + `. It is in the reply to ` + "`" + `createApiKey` + "`" + ` and null ever after."
+  token: String @computed
+}
+
+extend type AuditEvent {
+  "For a seat, a key or an invitation: the level or the role that it gives, or gave until it was deleted."
+  accessLevel: String @valid(length: 60)
+  "The API key that wrote, if one did. It may have been deleted since."
+  apiKeyId: ID @valid(format: UUID) @filter
+  "That key's name."
+  apiKeyName: String @valid(length: 100)
+}
 `, BuiltIn: false},
 	{Name: "../mail.graphqls", Input: `extend type Mutation {
   "Chooses whether the viewer's notifications of one kind also go by mail, and returns all their choices."
@@ -4282,8 +6331,88 @@ type ClaimableInquiry {
   job: Job
 }
 `, BuiltIn: false},
-	{Name: "../schema.graphqls", Input: `# The policy. Every stored type is declared here with its rules, and no access decision lives anywhere else.
+	{Name: "../reads.graphqls", Input: `extend type Candidate @sensitive(fields: [
+  "email", "phone", "resume", "expectedSalaryMin", "expectedSalaryMax", "yearlyExpectedSalaryMin", "yearlyExpectedSalaryMax"])
+extend type Application @sensitive(fields: ["resume"])
+extend type Inquiry @sensitive(fields: ["email", "phone", "resume"])
+
+"How someone was given a row's details."
+enum ReadKind {
+  "A sensitive field's value was in a reply."
+  VIEW
+  "A file was fetched."
+  DOWNLOAD
+  "The row, or its list, was exported."
+  EXPORT
+}
+
+"A record that someone was given contact details, a résumé, expected pay, a file or an export. It never holds the values. ` + "`" + `createdAt` + "`" + ` is when."
+type ReadEvent implements Node
+  @kept(because: "it holds the names of fields, and never their values")
+  @tenantScoped(by: "employer")
+  @rls(allow: [READ], roles: [EMPLOYER_ADMIN])
+  @rls(allow: [READ], roles: [USER], where: "record.person == viewer.user") {
+  "The employer whose seat or key allowed the read. Null for the platform's."
+  employer: Employer @serverSet @inverse(name: "readEvents")
+  "Who read. Null for an API key or an operator's command. For the employer's admins, never the person whose details they are."
+  reader: User @serverSet @outlives @searchable(by: ["name"])
+    @rls(allow: [READ], roles: [USER, API_KEY], where: "record.person != viewer.user")
+  "The API key that read, if one did. It may have been deleted since. Masked like the reader."
+  apiKeyId: ID @serverSet @filter @maskedAs(field: "reader")
+  "That key's name. Masked like the reader."
+  apiKeyName: String @serverSet @maskedAs(field: "reader")
+  "The account of the person whose details an employer was given. For them alone."
+  person: User @serverSet @outlives @rls(allow: [READ], roles: [USER], where: "record.person == viewer.user")
+  "The kind of read."
+  kind: ReadKind! @serverSet
+  "The type of the row."
+  subjectType: String! @serverSet @filter
+  "The id of the row. Null for an export's list as a whole."
+  subjectId: ID @serverSet @filter
+  "The row as it is now, or null if it is gone or hidden."
+  subject: Node @computed @namedBy(type: "subjectType", id: "subjectId")
+  "The sensitive fields that had a value and were not masked, or the one that holds the file."
+  shownFields: [String!]! @serverSet
+}
+`, BuiltIn: false},
+	{Name: "../retention.graphqls", Input: `extend schema @controlPlane(functions: ["detach_applicant", "detach_sender", "drop_old_audit_events", "drop_old_notifications"])
+
+extend type Employer @rls(allow: [UPDATE], roles: [EMPLOYER_ADMIN], fields: ["retentionMonths"]) {
+  """
+  After how many months its rejected and withdrawn applications, and its refused inquiries, are anonymized for good.
+  Null keeps them. It takes effect within the hour, so ask ` + "`" + `retentionPreview` + "`" + ` first.
+  """
+  retentionMonths: Int @valid(min: 1, max: 120) @filter
+}
+
+extend type Application {
+  "When its employer's ` + "`" + `retentionMonths` + "`" + ` cut it loose from the applicant."
+  anonymizedAt: DateTime @serverSet @filter(unset: "identified")
+}
+
+extend type Inquiry {
+  "When its employer's ` + "`" + `retentionMonths` + "`" + ` cut it loose from the sender."
+  anonymizedAt: DateTime @serverSet @filter(unset: "identified")
+}
+
+extend type Query {
+  "What an employer's ` + "`" + `retentionMonths` + "`" + ` would anonymize now, among the rows that the viewer reads. It changes nothing."
+  retentionPreview("The employer." employerId: ID!, "From 1 to 120." months: Int!): RetentionPreview
+}
+
+"What a retention would anonymize."
+type RetentionPreview {
+  "The rows are those with no activity since."
+  endedBefore: DateTime!
+  "The rejected and withdrawn applications. The inquiries that they were converted from go with them."
+  applications("How many, at most 100. Default: 25." first: Int, "The cursor to go on from." after: String): ApplicationConnection
+  "The inquiries that were rejected, or taken for spam."
+  inquiries("How many, at most 100. Default: 25." first: Int, "The cursor to go on from." after: String): InquiryConnection
+}
+`, BuiltIn: false},
+	{Name: "../schema.graphqls", Input: `# The policy: the roles and the main types. The files beside it add further types, and no access decision lives anywhere else.
 # Whatever is not granted is denied. After an edit, run ` + "`" + `make generate` + "`" + `.
+# USER is a person. A rule that means "whoever reads the master", or a mask that means any reader, names API_KEY too.
 # An author (createdBy, updatedBy) is a relation like any other: mask it where it would give away a masked field, or a seat that is hidden.
 
 # The order is part of what servers tell the database about a viewer. Add new roles and groups at the end.
@@ -4303,24 +6432,48 @@ enum Grantee {
   HIRER @group(of: [EMPLOYER_ADMIN, EMPLOYER_RECRUITER])
   "Runs an employer's team and its hiring."
   EMPLOYER_ADMIN @role(seat: "EmployerMember", where: "record.accessLevel == 'ADMIN'")
+    @role(seat: "ApiKey", where: "record.accessLevel == 'ADMIN'")
   "Does an employer's hiring."
   EMPLOYER_RECRUITER @role(seat: "EmployerMember", where: "record.accessLevel == 'RECRUITER'")
+    @role(seat: "ApiKey", where: "record.accessLevel == 'RECRUITER'")
   "Follows an employer's hiring."
   EMPLOYER_VIEWER @role(seat: "EmployerMember", where: "record.accessLevel == 'VIEWER'")
+    @role(seat: "ApiKey", where: "record.accessLevel == 'VIEWER'")
   "The platform's admins and ops."
   PLATFORM @group(of: [PLATFORM_ADMIN, PLATFORM_OPS])
   "Runs the platform."
   PLATFORM_ADMIN @role(where: "record.platformRole == 'ADMIN'", operator: true)
   "Reviews for the platform."
   PLATFORM_OPS @role(where: "record.platformRole == 'OPS'", operator: true)
+  "An API key, which conditions call ` + "`" + `viewer.apiKey` + "`" + `. It works while its maker could still make it."
+  API_KEY
+    @role(is: "ApiKey", where: """
+      record.revokedAt == null && (record.expiresAt == null || record.expiresAt > now) &&
+      (record.createdBy == null || record.createdBy.platformRole == 'ADMIN' ||
+        record.createdBy.memberships.exists(m, m.employer == record.employer && m.isActive && m.accessLevel == 'ADMIN'))
+    """)
+    @neverWrites(seats: true, types: ["Invitation"])
+  "An API key that only reads."
+  READ_ONLY_KEY @role(is: "ApiKey", where: "record.readOnly") @neverWrites
+  "A hiring manager on one job's team."
+  JOB_MANAGER @role(seat: "JobMember", where: "record.role == 'HIRING_MANAGER'")
+  "A recruiter on one job's team."
+  JOB_RECRUITER @role(seat: "JobMember", where: "record.role == 'RECRUITER'")
+  "An interviewer on one job's team."
+  JOB_INTERVIEWER @role(seat: "JobMember", where: "record.role == 'INTERVIEWER'")
+  "Anyone on a job's team."
+  TEAM @group(of: [JOB_MANAGER, JOB_RECRUITER, JOB_INTERVIEWER])
+  "Those of a job's team who do a recruiter's work on it."
+  JOB_HIRER @group(of: [JOB_MANAGER, JOB_RECRUITER])
 }
 
 extend schema
   # Servers of the first release call load_viewer.
   @controlPlane(tables: ["invitation_tokens"], functions: ["load_viewer", "claim_inquiry"])
-  @rls(allow: [READ], roles: [PLATFORM], except: ["Notification"])
+  @rls(allow: [READ], roles: [PLATFORM], except: ["Notification", "Note", "Scorecard", "CriterionRating"])
   @rls(allow: [CREATE, UPDATE, DELETE], roles: [PLATFORM_ADMIN],
-    except: ["StageChange", "AuditEvent", "Notification", "EmployerRevision", "JobRevision"])
+    except: ["StageChange", "AuditEvent", "Notification", "ReadEvent", "EmployerRevision", "JobRevision",
+      "JobInvitation", "Note", "Scorecard", "CriterionRating", "ScreeningAnswer", "InquiryAnswer"])
   @rls(allow: [READ, CREATE], roles: [SYSTEM])
   @rls(allow: [UPDATE, DELETE], roles: [SYSTEM], except: ["StageChange", "AuditEvent"])
   @rls(allow: [EXPLAIN], roles: [PLATFORM_ADMIN], except: ["Notification"])
@@ -4335,7 +6488,7 @@ type Employer implements Node
   @rls(allow: [CREATE], roles: [USER],
     fields: ["name", "shortName", "logo", "industry", "size", "city", "website", "intro", "verificationDocument"])
   @rls(allow: [UPDATE], roles: [EMPLOYER_ADMIN],
-    fields: ["name", "shortName", "logo", "industry", "size", "city", "website", "intro", "verificationDocument"])
+    fields: ["name", "shortName", "logo", "industry", "size", "city", "website", "intro", "verificationDocument", "restrictsOfferPay"])
   @rls(allow: [UPDATE], roles: [PLATFORM_OPS], fields: ["verificationNote", "rejectionReason"])
   @api(orderBy: "name", direction: ASC) {
   "The registered name."
@@ -4376,6 +6529,8 @@ type Employer implements Node
   serviceTier: ServiceTier @required @default(value: "TRIAL") @maskedAs(field: "rejectionReason")
   "When the plan ends. For its admins."
   serviceExpiresAt: DateTime @maskedAs(field: "rejectionReason")
+  "Whether only admins, and a job's hiring managers and recruiters, see the pay in its offers. For its staff."
+  restrictsOfferPay: Boolean @required @default(value: "false") @maskedAs(field: "createdBy")
   "Who registered the company. For its staff."
   createdBy: User @serverSet @rls(allow: [READ], roles: [STAFF])
   "Who last changed it. For its staff."
@@ -4454,16 +6609,23 @@ type Invitation implements Node
 "An opening at an employer. Once it has been published, a change to its text waits in ` + "`" + `revisions` + "`" + `."
 type Job implements Node
   @tenantScoped(by: "employer")
-  @rls(allow: [READ], roles: [ANYONE], where: "record.status == 'PUBLISHED' && record.employer.status == 'VERIFIED'")
+  @restrict(roles: [EMPLOYER_RECRUITER, EMPLOYER_VIEWER], where: "record.isConfidential", unless: [TEAM],
+    because: "the job is confidential, and they are not on its hiring team")
+  @rls(allow: [READ], roles: [ANYONE], where: "record.status == 'PUBLISHED' && !record.isConfidential && record.employer.status == 'VERIFIED'")
   @rls(allow: [READ], roles: [STAFF])
   @rls(allow: [READ], roles: [SEEKER], where: "record.applications.exists(a, a.candidate == viewer.candidate)")
-  @rls(allow: [CREATE, UPDATE], roles: [HIRER],
-    while: "record.status in ['DRAFT', 'REJECTED', 'PUBLISHED', 'PAUSED']", inWords: "it is neither in review nor closed",
+  @rls(allow: [CREATE], roles: [HIRER],
     fields: ["employer", "title", "department", "description", "requirements", "employmentType", "workMode", "city",
       "salaryMin", "salaryMax", "currency", "salaryPeriod", "headcount", "requiredSkills", "requiredCredentials",
-      "experienceMinYears", "educationMin", "expiresAt"])
+      "experienceMinYears", "educationMin", "expiresAt", "scorecardCriteria", "isConfidential"])
+  @rls(allow: [UPDATE], roles: [HIRER, JOB_HIRER],
+    while: "record.status in ['DRAFT', 'REJECTED', 'PUBLISHED', 'PAUSED']", inWords: "it is neither in review nor closed",
+    fields: ["title", "department", "description", "requirements", "employmentType", "workMode", "city",
+      "salaryMin", "salaryMax", "currency", "salaryPeriod", "headcount", "requiredSkills", "requiredCredentials",
+      "experienceMinYears", "educationMin", "expiresAt", "scorecardCriteria"])
+  @rls(allow: [UPDATE], roles: [EMPLOYER_ADMIN, JOB_MANAGER], fields: ["isConfidential"])
   @rls(allow: [UPDATE], roles: [PLATFORM_OPS], fields: ["reviewNote", "rejectionReason"])
-  @rls(allow: [DELETE], roles: [HIRER], while: "record.status == 'DRAFT'", inWords: "it is a draft") {
+  @rls(allow: [DELETE], roles: [HIRER, JOB_HIRER], while: "record.status == 'DRAFT'", inWords: "it is a draft") {
   "Who is hiring."
   employer: Employer @inverse(name: "jobs") @filter(through: ["status"])
   "The job's title."
@@ -4505,26 +6667,30 @@ type Job implements Node
   "Where the job stands in review and publication."
   status: JobStatus!
     @approval(from: "PENDING_REVIEW", to: "PUBLISHED")
-    @move(from: ["DRAFT", "REJECTED"], to: ["PENDING_REVIEW"], roles: [HIRER],
+    @move(from: ["DRAFT", "REJECTED"], to: ["PENDING_REVIEW"], roles: [HIRER, JOB_HIRER],
       while: "record.employer.status == 'VERIFIED'", inWords: "the employer is verified")
     @move(from: ["PENDING_REVIEW"], to: ["PUBLISHED"], roles: [PLATFORM])
     @move(from: ["PENDING_REVIEW"], to: ["REJECTED"], roles: [PLATFORM], reason: "rejectionReason")
-    @move(from: ["PUBLISHED"], to: ["PAUSED"], roles: [HIRER, PLATFORM], reason: "statusReason")
-    @move(from: ["PUBLISHED", "PAUSED"], to: ["CLOSED"], roles: [HIRER, PLATFORM], reason: "statusReason")
+    @move(from: ["PUBLISHED"], to: ["PAUSED"], roles: [HIRER, JOB_HIRER, PLATFORM], reason: "statusReason")
+    @move(from: ["PUBLISHED", "PAUSED"], to: ["CLOSED"], roles: [HIRER, JOB_HIRER, PLATFORM], reason: "statusReason")
     @move(from: ["PAUSED"], to: ["PAUSED"], roles: [PLATFORM], reason: "statusReason",
       while: "record.takenDownAt == null", inWords: "it has not been taken down")
-    @move(from: ["PAUSED"], to: ["PUBLISHED"], roles: [PLATFORM])
-    @move(from: ["PAUSED"], to: ["PUBLISHED"], roles: [HIRER],
+    @move(from: ["PAUSED", "CLOSED"], to: ["PUBLISHED"], roles: [PLATFORM])
+    @move(from: ["PAUSED", "CLOSED"], to: ["PUBLISHED"], roles: [HIRER, JOB_HIRER],
       while: "record.takenDownAt == null", inWords: "the platform has not taken it down")
-    @move(from: ["PENDING_REVIEW", "PAUSED", "REJECTED"], to: ["DRAFT"], roles: [HIRER])
+    @move(from: ["PENDING_REVIEW", "PAUSED", "CLOSED", "REJECTED"], to: ["DRAFT"], roles: [HIRER, JOB_HIRER])
   "Why the review refused the job. For its staff."
   rejectionReason: String @valid(length: 2000) @rls(allow: [READ], roles: [STAFF])
   "Why the job was paused or closed. For its staff."
   statusReason: String @serverSet @valid(length: 2000) @maskedAs(field: "rejectionReason")
-  "When the platform paused the job, which only the platform can then publish again. For its staff."
+  "When the platform paused or closed the job, which only the platform can then publish again. For its staff."
   takenDownAt: DateTime @serverSet @maskedAs(field: "rejectionReason")
   "The reviewer's note. For the platform."
   reviewNote: String @valid(length: 5000) @rls(allow: [READ], roles: [PLATFORM])
+  "Whether it is hidden, with all beneath it, from the public and from staff who are neither admins nor on its team. Applicants keep what is theirs."
+  isConfidential: Boolean! @default(value: "false")
+  "What interviewers rate on their scorecards. For its staff."
+  scorecardCriteria: [String!]! @valid(length: 100) @maskedAs(field: "rejectionReason")
   "Whether the platform promotes the job."
   isFeatured: Boolean! @default(value: "false")
   "When the job last passed review."
@@ -4589,7 +6755,7 @@ type JobRevision implements Node
     @move(from: ["DRAFT"], to: ["PENDING", "APPROVED"], roles: [SYSTEM])
     @move(from: ["PENDING"], to: ["APPROVED"], roles: [PLATFORM])
     @move(from: ["PENDING"], to: ["REJECTED"], roles: [PLATFORM], reason: "rejectionReason", needsReason: true)
-    @move(from: ["PENDING", "REJECTED"], to: ["WITHDRAWN"], roles: [HIRER])
+    @move(from: ["PENDING", "REJECTED"], to: ["WITHDRAWN"], roles: [HIRER, JOB_HIRER])
     @move(from: ["PENDING"], to: ["DRAFT"], roles: [SYSTEM])
     @move(from: ["DRAFT", "PENDING"], to: ["WITHDRAWN", "REPLACED"], roles: [SYSTEM])
   "Why the review refused the change."
@@ -4604,23 +6770,40 @@ type Candidate implements Node
   @personal(by: "applications", where: "record.user == null")
   @rls(allow: [READ, CREATE, UPDATE], roles: [USER], where: "record.user == viewer.user")
   @rls(allow: [READ], roles: [HIRER], at: "viewer.verifiedEmployers", where: "record.profileVisibility != 'HIDDEN'")
-  @rls(allow: [READ], roles: [STAFF], at: "record.applications.employer") {
+  @rls(allow: [READ], roles: [STAFF], at: "record.applications.employer")
+  @rls(allow: [UPDATE], roles: [HIRER], at: "record.employer",
+    fields: ["fullName", "email", "phone", "resume", "city", "experienceYears", "education", "currentTitle", "currentEmployer", "skills", "summary"])
+  @rls(allow: [UPDATE], roles: [JOB_HIRER], at: "record.applications.job", where: "record.employer != null",
+    fields: ["fullName", "email", "phone", "resume", "city", "experienceYears", "education", "currentTitle", "currentEmployer", "skills", "summary"]) {
   "The person's name. Masked in the talent pool unless the profile is PUBLIC."
   fullName: String @erase(to: "Erased person") @required @valid(length: 200) @sortable @searchable
     @rls(allow: [READ], roles: [USER], where: "record.user == viewer.user")
     @rls(allow: [READ], roles: [HIRER], at: "viewer.verifiedEmployers", where: "record.profileVisibility == 'PUBLIC'")
     @rls(allow: [READ], roles: [STAFF], at: "record.applications.employer")
-  "The account behind the profile; none if it was made from an inquiry. For the person alone."
+  "The account behind the profile; none if it was made from an inquiry or added by an employer. For the person alone."
   user: User @fixed @default(value: "viewer.user") @inverse(name: "candidate", single: true)
     @rls(allow: [READ], roles: [USER], where: "record.user == viewer.user")
+  "The employer that added the person with ` + "`" + `addApplicant` + "`" + `, and owns the profile. Null for any other profile."
+  employer: Employer @serverSet @fixed
   "A portrait. Masked like the name."
   avatar: File @erase @valid(image: true) @maskedAs(field: "fullName")
-  "The contact address. For admins of an employer with an application that is not withdrawn, and its recruiters from screening on."
-  email: String @erase @valid(length: 254, format: EMAIL)
+  """
+  The contact address. For admins of an employer with an application that is not withdrawn, for its recruiters from screening on,
+  also after a rejection, and for the hirers of an employer that added the person.
+  """
+  email: String @erase @valid(length: 254, format: EMAIL) @filter
     @rls(allow: [READ], roles: [USER], where: "record.user == viewer.user")
     @rls(allow: [READ], roles: [EMPLOYER_ADMIN], at: "record.applications.filter(a, a.stage != 'WITHDRAWN').employer")
-    @rls(allow: [READ], roles: [EMPLOYER_RECRUITER],
-      at: "record.applications.filter(a, a.stage in ['SCREENING', 'INTERVIEW', 'OFFER', 'HIRED']).employer")
+    @rls(allow: [READ], roles: [EMPLOYER_RECRUITER], at: """
+      record.applications.filter(a, a.stage in ['SCREENING', 'INTERVIEW', 'OFFER', 'HIRED'] ||
+        a.stage == 'REJECTED' && a.rejectedFrom in ['SCREENING', 'INTERVIEW', 'OFFER']).employer
+    """)
+    @rls(allow: [READ], roles: [JOB_HIRER], at: """
+      record.applications.filter(a, a.stage in ['SCREENING', 'INTERVIEW', 'OFFER', 'HIRED'] ||
+        a.stage == 'REJECTED' && a.rejectedFrom in ['SCREENING', 'INTERVIEW', 'OFFER']).job
+    """)
+    @rls(allow: [READ], roles: [HIRER], at: "record.employer")
+    @rls(allow: [READ], roles: [JOB_HIRER], at: "record.applications.job", where: "record.employer != null")
   "The phone number. Masked like the address."
   phone: String @erase @valid(length: 40) @maskedAs(field: "email")
   "Where the person lives."
@@ -4643,6 +6826,7 @@ type Candidate implements Node
   expectedSalaryMin: Decimal @erase @valid(min: 0) @filter @sortable
     @rls(allow: [READ], roles: [USER], where: "record.user == viewer.user")
     @rls(allow: [READ], roles: [HIRER], at: "record.applications.employer", where: "record.shareSalary")
+    @rls(allow: [READ], roles: [JOB_HIRER], at: "record.applications.job", where: "record.shareSalary")
   "The most pay expected. Masked like the least."
   expectedSalaryMax: Decimal @erase @valid(min: 0) @filter @maskedAs(field: "expectedSalaryMin")
   "The currency of the expected pay. Needed with an amount, and masked like it."
@@ -4669,7 +6853,7 @@ type Candidate implements Node
 type CandidateCredential implements Node
   @erase
   @controlledByParent(field: "candidate")
-  @rls(allow: [READ], roles: [USER], where: "record.status == 'VERIFIED' && (record.expiresAt == null || record.expiresAt > now)")
+  @rls(allow: [READ], roles: [USER, API_KEY], where: "record.status == 'VERIFIED' && (record.expiresAt == null || record.expiresAt > now)")
   @rls(allow: [READ], roles: [SEEKER], where: "record.candidate == viewer.candidate")
   @rls(allow: [READ], roles: [STAFF], at: "record.candidate.applications.employer")
   @rls(allow: [CREATE, UPDATE, DELETE], roles: [SEEKER]) {
@@ -4715,11 +6899,11 @@ type Application implements Node
   @rls(allow: [READ], roles: [SEEKER], where: "record.candidate == viewer.candidate")
   @rls(allow: [CREATE], roles: [SEEKER], where: "record.candidate == viewer.candidate",
     while: """
-      record.job.status == 'PUBLISHED' && record.job.employer.status == 'VERIFIED' &&
+      !record.isConfidential && record.job.status == 'PUBLISHED' && record.job.employer.status == 'VERIFIED' &&
       (record.job.expiresAt == null || record.job.expiresAt > now)
     """, inWords: "the job is open",
     fields: ["job", "candidate", "coverLetter", "resume"])
-  @rls(allow: [UPDATE], roles: [HIRER], where: "record.candidate != viewer.candidate", fields: ["rating", "rejectionReason"])
+  @rls(allow: [UPDATE], roles: [HIRER, JOB_HIRER], where: "record.candidate != viewer.candidate", fields: ["rating", "rejectionReason"])
   @api(orderBy: "appliedAt", bulkMove: true) {
   "The job."
   job: Job @inverse(name: "applications") @searchable(by: ["title"])
@@ -4727,14 +6911,16 @@ type Application implements Node
   candidate: Candidate @required @fixed @default(value: "viewer.candidate") @inverse(name: "applications") @searchable(by: ["fullName", "email"])
   "The job's employer."
   employer: Employer @inverse(name: "applications")
-  "Where the application stands. There is no step back while an offer is live."
+  "Whether the job is confidential."
+  isConfidential: Boolean! @copied(from: "job")
+  "Where the application stands. There is no step back while an offer is live. Undoing a hire withdraws the accepted offer."
   stage: Stage! @erase(to: "WITHDRAWN")
-    @move(from: ["APPLIED", "INTERVIEW", "REJECTED"], to: ["SCREENING"], roles: [HIRER])
-    @move(from: ["SCREENING", "OFFER"], to: ["INTERVIEW"], roles: [HIRER])
-    @move(from: ["INTERVIEW"], to: ["OFFER"], roles: [HIRER])
-    @move(from: ["OFFER"], to: ["HIRED"], roles: [HIRER, SYSTEM])
-    @move(from: ["SCREENING"], to: ["APPLIED"], roles: [HIRER])
-    @move(from: ["APPLIED", "SCREENING", "INTERVIEW", "OFFER"], to: ["REJECTED"], roles: [HIRER], reason: "rejectionReason")
+    @move(from: ["APPLIED", "INTERVIEW", "REJECTED"], to: ["SCREENING"], roles: [HIRER, JOB_HIRER])
+    @move(from: ["SCREENING", "OFFER"], to: ["INTERVIEW"], roles: [HIRER, JOB_HIRER])
+    @move(from: ["INTERVIEW", "HIRED"], to: ["OFFER"], roles: [HIRER, JOB_HIRER])
+    @move(from: ["OFFER"], to: ["HIRED"], roles: [HIRER, JOB_HIRER, SYSTEM])
+    @move(from: ["SCREENING"], to: ["APPLIED"], roles: [HIRER, JOB_HIRER])
+    @move(from: ["APPLIED", "SCREENING", "INTERVIEW", "OFFER"], to: ["REJECTED"], roles: [HIRER, JOB_HIRER], reason: "rejectionReason")
     @move(from: ["APPLIED", "SCREENING", "INTERVIEW", "OFFER"], to: ["WITHDRAWN"], roles: [SEEKER],
       where: "record.candidate == viewer.candidate")
     @move(from: ["APPLIED", "SCREENING", "INTERVIEW", "OFFER"], to: ["WITHDRAWN"], roles: [SYSTEM])
@@ -4744,41 +6930,46 @@ type Application implements Node
   appliedAt: DateTime! @serverSet @default(value: "now") @sortable @filter
   "The applicant's letter."
   coverLetter: String @erase @valid(length: 10000)
-  "The résumé as it was when they applied. A create that leaves it out takes the profile's. For hirers and the seeker."
+  "The résumé as it was when they applied. A create that leaves it out takes the profile's. For hirers, the seeker, and those of the team who interview them."
   resume: File @erase
-    @rls(allow: [READ], roles: [HIRER])
+    @rls(allow: [READ], roles: [HIRER, JOB_HIRER])
+    @rls(allow: [READ], roles: [JOB_INTERVIEWER], where: "record.interviews.exists(i, i.status != 'CANCELLED' && viewer.user in i.interviewers)")
     @rls(allow: [READ], roles: [SEEKER], where: "record.candidate == viewer.candidate")
   "The employer's rating. For its staff, never the applicant."
   rating: Int @valid(min: 1, max: 5) @sortable @filter
     @rls(allow: [READ], roles: [STAFF], where: "record.candidate != viewer.candidate")
   "Why the employer said no. Masked like the rating."
   rejectionReason: RejectionReason @maskedAs(field: "rating")
+  "The stage at which the application was rejected, while it is."
+  rejectedFrom: Stage @serverSet
   "What the employer wrote to the applicant with ` + "`" + `rejectApplication` + "`" + `."
   rejectionMessage: String @erase @serverSet @valid(length: 2000)
   "When the stage last changed, an interview was booked or an offer was sent."
   lastActivityAt: DateTime! @serverSet @default(value: "now") @sortable @filter
   "Who created the application. The applicant's account is masked from the employer."
   createdBy: User @serverSet
-    @rls(allow: [READ], roles: [USER], where: "record.candidate == viewer.candidate || record.createdBy != record.candidate.user")
+    @rls(allow: [READ], roles: [USER, API_KEY], where: "record.candidate == viewer.candidate || record.createdBy != record.candidate.user")
   "Who last changed it. The applicant's account is masked from the employer."
   updatedBy: User @serverSet
-    @rls(allow: [READ], roles: [USER], where: "record.candidate == viewer.candidate || record.updatedBy != record.candidate.user")
+    @rls(allow: [READ], roles: [USER, API_KEY], where: "record.candidate == viewer.candidate || record.updatedBy != record.candidate.user")
 }
 
 "A meeting about an application. It is visible only where its application is."
 type Interview implements Node
   @watched(by: ["employer", "job"])
   @controlledByParent(field: "application")
-  @rls(allow: [READ], roles: [USER])
-  @rls(allow: [CREATE], roles: [HIRER],
+  @rls(allow: [READ], roles: [USER, API_KEY])
+  @rls(allow: [CREATE], roles: [HIRER, JOB_HIRER],
     while: "record.application.stage in ['APPLIED', 'SCREENING', 'INTERVIEW', 'OFFER']", inWords: "the application has not ended")
-  @rls(allow: [UPDATE], roles: [HIRER])
+  @rls(allow: [UPDATE], roles: [HIRER, JOB_HIRER])
   @rls(allow: [UPDATE], roles: [STAFF], where: "record.interviewers.exists(u, u == viewer.user)",
     fields: ["rating", "feedback"], parent: READ)
   @rls(allow: [DELETE], roles: [EMPLOYER_ADMIN])
   @api(orderBy: "scheduledAt", direction: ASC, bulkCreate: true) {
   "The application."
   application: Application! @inverse(name: "interviews") @filter(through: ["job", "candidate"]) @searchable(by: ["job", "candidate"])
+  "Whether the job is confidential."
+  isConfidential: Boolean! @copied(from: "application")
   "Which round this is."
   round: Int! @default(value: "1") @valid(min: 1, max: 50) @sortable
   "When it starts."
@@ -4789,14 +6980,18 @@ type Interview implements Node
   mode: InterviewMode! @default(value: "VIDEO")
   "The room, the link or the number."
   locationOrLink: String @erase @valid(length: 500)
-  "Who interviews: active members of the employer. Masked like the rating."
+  "Who interviews: active members of the employer, and for a confidential job its team or admins. Masked like the rating."
   interviewers: [User!]! @inverse(name: "interviews") @maskedAs(field: "rating")
+  "Who has submitted a scorecard. Masked like the rating."
+  scoredBy: [User!]! @serverSet @maskedAs(field: "rating")
+  "Which interviewers have another interview at that time, and nothing else of it. It is in the reply to a write that books them, and empty ever after."
+  warnings: [String!]! @computed
   "Whether it has taken place."
   status: InterviewStatus!
-    @move(from: ["SCHEDULED"], to: ["COMPLETED"], roles: [HIRER])
-    @move(from: ["SCHEDULED"], to: ["NO_SHOW"], roles: [HIRER], reason: "statusReason")
-    @move(from: ["SCHEDULED"], to: ["CANCELLED"], roles: [HIRER, SYSTEM], reason: "statusReason")
-    @move(from: ["NO_SHOW"], to: ["SCHEDULED"], roles: [HIRER],
+    @move(from: ["SCHEDULED"], to: ["COMPLETED"], roles: [HIRER, JOB_HIRER])
+    @move(from: ["SCHEDULED"], to: ["NO_SHOW"], roles: [HIRER, JOB_HIRER], reason: "statusReason")
+    @move(from: ["SCHEDULED"], to: ["CANCELLED"], roles: [HIRER, JOB_HIRER, SYSTEM], reason: "statusReason")
+    @move(from: ["NO_SHOW"], to: ["SCHEDULED"], roles: [HIRER, JOB_HIRER],
       while: "record.application.stage in ['APPLIED', 'SCREENING', 'INTERVIEW', 'OFFER']", inWords: "the application has not ended")
   "Why it was cancelled or missed. Masked like the rating."
   statusReason: String @erase @serverSet @valid(length: 2000) @maskedAs(field: "rating")
@@ -4807,65 +7002,76 @@ type Interview implements Node
   feedback: String @erase @valid(length: 50000) @maskedAs(field: "rating")
   "Who last changed it. For the employer's staff, never the applicant, whose own account is masked too."
   updatedBy: User @serverSet
-    @rls(allow: [READ], roles: [USER],
+    @rls(allow: [READ], roles: [USER, API_KEY],
       where: "record.application.candidate != viewer.candidate && record.updatedBy != record.application.candidate.user")
 }
 
 "A step in an application's history, written by the server."
 type StageChange implements Node
   @controlledByParent(field: "application")
-  @rls(allow: [READ], roles: [USER])
+  @rls(allow: [READ], roles: [USER, API_KEY])
   @api(direction: ASC) {
   "The application."
   application: Application! @inverse(name: "stageChanges") @filter(through: ["job"]) @searchable(by: ["job", "candidate"])
+  "Whether the job is confidential."
+  isConfidential: Boolean! @copied(from: "application")
   "The stage that was left; null for the first entry."
   from: Stage
   "The stage that was reached."
   to: Stage!
   "Who made the move. The applicant's account is masked from the employer."
   createdBy: User @serverSet
-    @rls(allow: [READ], roles: [USER],
+    @rls(allow: [READ], roles: [USER, API_KEY],
       where: "record.application.candidate == viewer.candidate || record.createdBy != record.application.candidate.user")
   "The same user, since history never changes."
   updatedBy: User @serverSet @maskedAs(field: "createdBy")
 }
 
-"The terms that an employer offers to an applicant. An application has at most one live offer (DRAFT to SENT)."
+"The terms that an employer offers to an applicant. An application has at most one live offer (DRAFT to SENT), and one unsent revision of it."
 type Offer implements Node
   @personal(by: "application")
   @watched(by: ["employer", "job"], with: "application")
   @tenantScoped(by: "employer", from: "application")
-  @rls(allow: [READ], roles: [HIRER])
+  @rls(allow: [READ], roles: [HIRER, JOB_HIRER])
   @rls(allow: [READ], roles: [SEEKER], where: "record.candidate == viewer.candidate && record.sentAt != null")
-  @rls(allow: [CREATE], roles: [HIRER], where: "record.application.candidate != viewer.candidate",
+  @rls(allow: [CREATE], roles: [HIRER, JOB_HIRER], where: "record.application.candidate != viewer.candidate",
     while: "record.application.stage == 'OFFER'", inWords: "the application is at the offer stage")
-  @rls(allow: [UPDATE], roles: [HIRER], where: "record.candidate != viewer.candidate",
-    while: "record.status == 'DRAFT'", inWords: "it is a draft") {
+  @rls(allow: [UPDATE], roles: [HIRER, JOB_HIRER], where: "record.candidate != viewer.candidate",
+    while: "record.status == 'DRAFT'", inWords: "it is a draft")
+  @rls(allow: [UPDATE], roles: [HIRER, JOB_HIRER], where: "record.candidate != viewer.candidate", fields: ["startDate"],
+    while: "record.status == 'ACCEPTED'", inWords: "it has been accepted") {
   "The application."
   application: Application @inverse(name: "offers") @filter(through: ["job"]) @searchable(by: ["job", "candidate"])
   "The application's employer."
   employer: Employer @inverse(name: "offers")
   "The application's candidate."
   candidate: Candidate @copied(from: "application") @inverse(name: "offers")
-  "The pay."
+  "Whether the job is confidential."
+  isConfidential: Boolean! @copied(from: "application")
+  "The sent offer that this one revises. A create takes from it the terms that it leaves out."
+  replaces: Offer @fixed @inverse(name: "revisions")
+  "The pay. Where the employer ` + "`" + `restrictsOfferPay` + "`" + `, it is for admins, the job's hiring managers and recruiters, and the applicant."
   salary: Decimal @valid(min: 0) @sortable @filter
+    @rls(allow: [READ], roles: [EMPLOYER_ADMIN, JOB_HIRER])
+    @rls(allow: [READ], roles: [EMPLOYER_RECRUITER], where: "record.employer.restrictsOfferPay == false")
+    @rls(allow: [READ], roles: [SEEKER], where: "record.candidate == viewer.candidate && record.sentAt != null")
   "The currency of the pay. Needed with an amount."
-  currency: String @kept(because: "it is a code") @valid(length: 3, format: CURRENCY) @filter
+  currency: String @kept(because: "it is a code") @valid(length: 3, format: CURRENCY) @filter @maskedAs(field: "salary")
   "The time that the pay is for. Needed with an amount."
-  salaryPeriod: SalaryPeriod
+  salaryPeriod: SalaryPeriod @maskedAs(field: "salary")
   "` + "`" + `salary` + "`" + ` for a year of 12 months or 2,080 hours, to compare pay across periods. Currencies are not converted."
-  yearlySalary: Decimal @serverSet @generated @filter @sortable
+  yearlySalary: Decimal @serverSet @generated @filter @sortable @maskedAs(field: "salary")
   "The first day of work."
   startDate: Date
   "When the seeker can no longer answer."
   expiresAt: DateTime @sortable @filter(past: "expired")
   "Where the offer stands."
   status: OfferStatus!
-    @move(from: ["DRAFT"], to: ["PENDING_APPROVAL"], roles: [HIRER])
-    @move(from: ["PENDING_APPROVAL"], to: ["APPROVED"], roles: [EMPLOYER_ADMIN])
+    @move(from: ["DRAFT"], to: ["PENDING_APPROVAL"], roles: [HIRER, JOB_HIRER])
+    @move(from: ["PENDING_APPROVAL"], to: ["APPROVED"], roles: [EMPLOYER_ADMIN], where: "record.candidate != viewer.candidate")
     @move(from: ["PENDING_APPROVAL"], to: ["DRAFT"], roles: [EMPLOYER_ADMIN], reason: "statusReason")
-    @move(from: ["APPROVED"], to: ["SENT"], roles: [HIRER])
-    @move(from: ["APPROVED"], to: ["DRAFT"], roles: [HIRER], reason: "statusReason")
+    @move(from: ["APPROVED"], to: ["SENT"], roles: [HIRER, JOB_HIRER])
+    @move(from: ["APPROVED"], to: ["DRAFT"], roles: [HIRER, JOB_HIRER], reason: "statusReason")
     @move(from: ["SENT"], to: ["ACCEPTED"], roles: [SEEKER], where: "record.candidate == viewer.candidate",
       while: "record.expiresAt == null || record.expiresAt > now", inWords: "it has not expired")
     @move(from: ["SENT"], to: ["DECLINED"], roles: [SEEKER], where: "record.candidate == viewer.candidate",
@@ -4874,7 +7080,9 @@ type Offer implements Node
       while: "record.candidate.user == null", inWords: "the candidate has no account")
     @move(from: ["SENT"], to: ["DECLINED"], roles: [EMPLOYER_ADMIN],
       while: "record.candidate.user == null", inWords: "the candidate has no account", reason: "declineReason")
-    @move(from: ["DRAFT", "PENDING_APPROVAL", "APPROVED", "SENT"], to: ["WITHDRAWN"], roles: [HIRER, SYSTEM], reason: "statusReason")
+    @move(from: ["DRAFT", "PENDING_APPROVAL", "APPROVED", "SENT"], to: ["WITHDRAWN"], roles: [HIRER, JOB_HIRER, SYSTEM], reason: "statusReason")
+    @move(from: ["SENT"], to: ["REPLACED"], roles: [SYSTEM])
+    @move(from: ["ACCEPTED"], to: ["WITHDRAWN"], roles: [SYSTEM])
   "Why the employer returned it to draft or withdrew it. Masked like the notes."
   statusReason: String @erase @serverSet @valid(length: 2000) @maskedAs(field: "notes")
   "Why the seeker declined it."
@@ -4888,7 +7096,7 @@ type Offer implements Node
     @rls(allow: [READ], roles: [STAFF], where: "record.candidate != viewer.candidate")
   "Who last changed it. For the employer's hirers, never the applicant, whose own account is masked too."
   updatedBy: User @serverSet
-    @rls(allow: [READ], roles: [USER], where: "record.candidate != viewer.candidate && record.updatedBy != record.candidate.user")
+    @rls(allow: [READ], roles: [USER, API_KEY], where: "record.candidate != viewer.candidate && record.updatedBy != record.candidate.user")
 }
 
 "A guest's application, held until someone converts it."
@@ -4896,10 +7104,10 @@ type Inquiry implements Node
   @personal(by: "email")
   @personal(by: "createdBy")
   @tenantScoped(by: "employer", from: "job")
-  @rls(allow: [READ], roles: [HIRER])
+  @rls(allow: [READ], roles: [HIRER, JOB_HIRER])
   @rls(allow: [CREATE], roles: [ANYONE],
     while: """
-      record.job.status == 'PUBLISHED' && record.job.employer.status == 'VERIFIED' &&
+      !record.isConfidential && record.job.status == 'PUBLISHED' && record.job.employer.status == 'VERIFIED' &&
       (record.job.expiresAt == null || record.job.expiresAt > now)
     """, inWords: "the job is open")
   @api(receipt: true) {
@@ -4907,6 +7115,8 @@ type Inquiry implements Node
   job: Job @inverse(name: "inquiries") @searchable(by: ["title"])
   "The job's employer."
   employer: Employer @inverse(name: "inquiries")
+  "Whether the job is confidential."
+  isConfidential: Boolean! @copied(from: "job")
   "The person's name."
   fullName: String! @erase(to: "Erased person") @valid(length: 200) @searchable
   "The person's address, unverified. For the employer's admins."
@@ -4919,9 +7129,9 @@ type Inquiry implements Node
   resume: File @erase
   "What became of it."
   status: InquiryStatus!
-    @move(from: ["NEW"], to: ["CONVERTED"], roles: [HIRER, PLATFORM])
-    @move(from: ["NEW"], to: ["REJECTED", "SPAM"], roles: [HIRER, PLATFORM], reason: "statusReason")
-    @move(from: ["REJECTED", "SPAM"], to: ["NEW"], roles: [HIRER, PLATFORM])
+    @move(from: ["NEW"], to: ["CONVERTED"], roles: [HIRER, JOB_HIRER, PLATFORM])
+    @move(from: ["NEW"], to: ["REJECTED", "SPAM"], roles: [HIRER, JOB_HIRER, PLATFORM], reason: "statusReason")
+    @move(from: ["REJECTED", "SPAM"], to: ["NEW"], roles: [HIRER, JOB_HIRER, PLATFORM])
   "Why it was rejected or taken for spam."
   statusReason: String @erase @serverSet @valid(length: 2000)
   "What the employer wrote to the sender with ` + "`" + `rejectInquiry` + "`" + `."
@@ -4931,7 +7141,7 @@ type Inquiry implements Node
   "The sender's account, if they were signed in or have claimed it. For the platform."
   createdBy: User @serverSet @rls(allow: [READ], roles: [PLATFORM])
   "Who last changed it. The sender's account is masked from the employer."
-  updatedBy: User @serverSet @rls(allow: [READ], roles: [USER], where: "record.updatedBy != record.createdBy")
+  updatedBy: User @serverSet @rls(allow: [READ], roles: [USER, API_KEY], where: "record.updatedBy != record.createdBy")
 }
 
 "A complaint to the platform about a row that the reporter can read."
@@ -5032,7 +7242,8 @@ type User implements Node
 type Notification implements Node
   @kept(because: "its text never names a person")
   @watched(createsOnly: true)
-  @rls(allow: [READ], roles: [USER], where: "record.user == viewer.user")
+  # A path leads only to a row that the viewer reads, so the last term asks for the job.
+  @rls(allow: [READ], roles: [USER], where: "record.user == viewer.user && (!record.isConfidential || record.job.isConfidential)")
   @rls(allow: [UPDATE], roles: [USER], where: "record.user == viewer.user", fields: ["readAt"]) {
   "Who it is for."
   user: User @required @fixed @inverse(name: "notifications")
@@ -5046,6 +7257,10 @@ type Notification implements Node
   subjectId: ID @fixed @valid(format: UUID) @filter
   "That row as it is now, or null if it is gone or hidden."
   subject: Node @computed @namedBy(type: "subjectType", id: "subjectId")
+  "The job that the row belongs to, if any. The database sets it."
+  job: Job @serverSet @outlives
+  "Whether that job is confidential. The notification is then hidden unless the job is readable."
+  isConfidential: Boolean! @copied(from: "job")
   "When the user read it."
   readAt: DateTime @filter(unset: "unread")
   "Whose write it tells of. For the platform, on its own notifications."
@@ -5054,16 +7269,17 @@ type Notification implements Node
   updatedBy: User @serverSet @maskedAs(field: "createdBy")
 }
 
-"A record of one write. It is never changed."
+"A record of one write, or of an attempt to sign in. It is never changed."
 type AuditEvent implements Node
   @kept(because: "it holds the names of fields, and never their values")
   @tenantScoped(by: "employer")
-  @rls(allow: [READ], roles: [EMPLOYER_ADMIN]) {
+  @rls(allow: [READ], roles: [EMPLOYER_ADMIN],
+    where: "record.applicant != viewer.user || !(record.subjectType in ['Note', 'Scorecard', 'CriterionRating'])") {
   "The tenant of the row that was written, if it has one."
   employer: Employer @serverSet @inverse(name: "auditEvents")
-  "Who wrote. Null for a guest or a scheduled task. Masked where it is the applicant, and from the applicant."
-  actor: User @inverse(name: "auditEvents") @searchable(by: ["name"])
-    @rls(allow: [READ], roles: [USER], where: "record.actor != record.applicant && record.applicant != viewer.user")
+  "Who wrote. Null for a guest, an API key or a scheduled task. Masked where it is the applicant, and from the applicant."
+  actor: User @outlives @inverse(name: "auditEvents") @searchable(by: ["name"])
+    @rls(allow: [READ], roles: [USER, API_KEY], where: "record.actor != record.applicant && record.applicant != viewer.user")
   "For an application, an interview, an offer or an inquiry: the account of the person who applied. For the platform."
   applicant: User @rls(allow: [READ], roles: [PLATFORM])
   "The kind of write."
@@ -5076,9 +7292,9 @@ type AuditEvent implements Node
   subject: Node @computed @namedBy(type: "subjectType", id: "subjectId")
   "The names of the fields that changed; never their values."
   changedFields: [String!]! @valid(length: 60)
-  "For a move, the state that was left."
+  "For a move, the state that was left. For a change of a seat's level, the old one."
   from: String @valid(length: 60)
-  "For a move, the state that was reached."
+  "For a move, the state that was reached. For a change of a seat's level, the new one."
   to: String @valid(length: 60)
   "The id of the request, as in the server's log."
   traceId: String @valid(length: 64) @filter
@@ -5086,6 +7302,337 @@ type AuditEvent implements Node
   createdBy: User @serverSet @maskedAs(field: "actor")
   "The actor, and masked like it."
   updatedBy: User @serverSet @maskedAs(field: "actor")
+}
+`, BuiltIn: false},
+	{Name: "../screening.graphqls", Input: `"How a screening question is answered."
+enum QuestionKind { TEXT YES_NO CHOICE }
+
+"A question that a job puts to everyone who applies. A job has at most 30."
+type ScreeningQuestion implements Node
+  @controlledByParent(field: "job")
+  @rls(allow: [READ], roles: [ANYONE])
+  @rls(allow: [CREATE, UPDATE, DELETE], roles: [HIRER, JOB_HIRER])
+  @api(orderBy: "position", direction: ASC) {
+  "The job."
+  job: Job! @inverse(name: "questions") @searchable(by: ["title"])
+  "The question."
+  text: String! @valid(length: 500)
+  "How it is answered."
+  kind: QuestionKind! @default(value: "TEXT")
+  "For a CHOICE: what can be chosen, at least two."
+  choices: [String!]! @valid(length: 200)
+  "Whether an application without an answer is refused."
+  isRequired: Boolean! @default(value: "false")
+  "Its place among the job's questions. Equal ones stand as they were added."
+  position: Int! @default(value: "0") @valid(min: 0, max: 1000) @sortable
+  "Who added it. For the employer's staff."
+  createdBy: User @serverSet @rls(allow: [READ], roles: [STAFF])
+  "Who last changed it. For the employer's staff."
+  updatedBy: User @serverSet @maskedAs(field: "createdBy")
+}
+
+"An applicant's answer to a screening question. It comes with the application, and never changes."
+type ScreeningAnswer implements Node
+  @erase
+  @controlledByParent(field: "application")
+  @rls(allow: [READ], roles: [USER, API_KEY])
+  @api(direction: ASC) {
+  "The application."
+  application: Application! @inverse(name: "answers", nested: true) @filter(through: ["job"]) @searchable(by: ["job", "candidate"])
+  "The question as it is now, or null once it is deleted."
+  question: ScreeningQuestion @fixed @outlives
+  "The question as it was asked."
+  questionText: String! @serverSet @fixed
+  "The kind of question that it was."
+  kind: QuestionKind! @serverSet @fixed
+  "What could be chosen then."
+  choices: [String!]! @serverSet @fixed
+  "The answer: a text, ` + "`" + `Yes` + "`" + ` or ` + "`" + `No` + "`" + `, or one of the choices."
+  text: String! @fixed @valid(length: 5000)
+  "The applicant's account, or whoever converted their inquiry. For the platform."
+  createdBy: User @serverSet @rls(allow: [READ], roles: [PLATFORM])
+  "The same user."
+  updatedBy: User @serverSet @rls(allow: [READ], roles: [PLATFORM])
+}
+
+"A guest's answer to a screening question. Converting the inquiry copies it to the application."
+type InquiryAnswer implements Node
+  @erase
+  @controlledByParent(field: "inquiry")
+  @rls(allow: [READ], roles: [USER, API_KEY])
+  @api(direction: ASC) {
+  "The inquiry."
+  inquiry: Inquiry! @inverse(name: "answers", nested: true) @searchable(by: ["fullName", "job"])
+  "The question as it is now, or null once it is deleted."
+  question: ScreeningQuestion @fixed @outlives
+  "The question as it was asked."
+  questionText: String! @serverSet @fixed
+  "The kind of question that it was."
+  kind: QuestionKind! @serverSet @fixed
+  "What could be chosen then."
+  choices: [String!]! @serverSet @fixed
+  "The answer: a text, ` + "`" + `Yes` + "`" + ` or ` + "`" + `No` + "`" + `, or one of the choices."
+  text: String! @fixed @valid(length: 5000)
+  "The sender's account, if they were signed in. For the platform."
+  createdBy: User @serverSet @rls(allow: [READ], roles: [PLATFORM])
+  "The same user."
+  updatedBy: User @serverSet @rls(allow: [READ], roles: [PLATFORM])
+}
+`, BuiltIn: false},
+	{Name: "../sourcing.graphqls", Input: `extend type Mutation {
+  """
+  Adds someone to a job that is not closed, for whoever may edit that job. Their profile belongs to the employer, and never leads
+  to an account. An address that the employer has added before gets the same profile, and on the same job a DUPLICATE.
+  """
+  addApplicant("The job and the person." input: AddApplicantInput!): Application
+  "Drafts a revision of a sent offer, with the terms that ` + "`" + `input` + "`" + ` leaves out unchanged. The sent one stands until the revision is approved and sent."
+  reviseOffer("The sent offer's id." id: ID!, "The terms to change." input: UpdateOfferInput!): Offer
+  "Moves a job to CLOSED, as ` + "`" + `moveJob` + "`" + ` does. It can also reject those who remain, which cancels their interviews and withdraws their offers."
+  closeJob(
+    "The row's id."
+    id: ID!
+    "Whether to reject, as POSITION_FILLED, every application that has not ended: at most 1,000."
+    rejectRemaining: Boolean! = false
+    "Why the job is closed. For the staff."
+    reason: String
+    "Words for those who are rejected, at most 2,000 characters."
+    message: String
+    "Whether to mail the rejections."
+    sendMail: Boolean! = true
+    "Refuses the move as STALE unless this is the row's ` + "`" + `updatedAt` + "`" + `."
+    ifUpdatedAt: DateTime
+  ): Job
+}
+
+"Someone whom an employer adds to a job."
+input AddApplicantInput {
+  "The job."
+  jobId: ID!
+  "The person's name. At most 200 characters."
+  fullName: String!
+  "Their address. Without one, a second entry cannot be recognized."
+  email: String
+  "Their phone number. At most 40 characters."
+  phone: String
+  "An upload of the caller's, with their résumé."
+  resumeId: ID
+  "How the employer found them. Default: ` + "`" + `REFERRAL` + "`" + `."
+  source: ApplicationSource
+}
+
+"An employer's invitation to someone in the talent pool to apply to an open job. It shows the employer no more of the person."
+type JobInvitation implements Node
+  @personal(by: "candidate")
+  @erase
+  @controlledByParent(field: "job")
+  @rls(allow: [READ], roles: [HIRER, JOB_HIRER])
+  @rls(allow: [READ], roles: [SEEKER], where: "record.candidate == viewer.candidate")
+  @rls(allow: [CREATE], roles: [HIRER], where: "record.candidate.profileVisibility != 'HIDDEN'", parent: READ,
+    while: """
+      record.job.status == 'PUBLISHED' && record.job.isConfidential == false && record.job.employer.status == 'VERIFIED' &&
+      (record.job.expiresAt == null || record.job.expiresAt > now)
+    """, inWords: "the job is open") {
+  "The job."
+  job: Job! @inverse(name: "invitations") @searchable(by: ["title"])
+  "Who is invited. Nobody is invited to a job twice."
+  candidate: Candidate @required @fixed @inverse(name: "jobInvitations")
+  "Words for the person. They are shown in the app, and not mailed."
+  message: String @fixed @valid(length: 1000)
+}
+`, BuiltIn: false},
+	{Name: "../teams.graphqls", Input: `extend schema @controlPlane(functions: ["hold_rows_beneath"])
+
+"A colleague's part in one job."
+enum JobRole {
+  "Does a recruiter's work on the job, runs its team, and decides whether it is confidential."
+  HIRING_MANAGER
+  "Does a recruiter's work on the job."
+  RECRUITER
+  "Writes notes, and reads the résumés of those whom they interview."
+  INTERVIEWER
+}
+
+"A seat on a job's hiring team. It holds only while its holder is an active member of the employer, and goes with that membership."
+type JobMember implements Node
+  @personal(by: "user")
+  @erase
+  @seat(holder: "user", at: "job", while: "record.employer.members.exists(m, m.user == record.user && m.isActive)")
+  @controlledByParent(field: "job")
+  @rls(allow: [READ], roles: [STAFF])
+  @rls(allow: [CREATE, UPDATE, DELETE], roles: [EMPLOYER_ADMIN, JOB_MANAGER], parent: READ)
+  @rls(allow: [CREATE, DELETE], roles: [HIRER, JOB_RECRUITER], where: "record.role == 'INTERVIEWER' && record.user != viewer.user", parent: READ)
+  @rls(allow: [DELETE], roles: [STAFF], where: "record.user == viewer.user", parent: READ)
+  @api(direction: ASC) {
+  "The job."
+  job: Job! @inverse(name: "members") @searchable(by: ["title"])
+  "The colleague: an active member of the job's employer."
+  user: User @required @fixed @inverse(name: "jobSeats") @searchable(by: ["name"])
+  "Their part."
+  role: JobRole!
+}
+
+"What a colleague wrote about an application. The applicant never reads one, whatever roles they have."
+type Note implements Node
+  @erase
+  @watched(by: ["employer", "job"])
+  @controlledByParent(field: "application")
+  @rls(allow: [READ], roles: [STAFF], where: "record.application.candidate != viewer.candidate && !record.isPrivate")
+  @rls(allow: [READ], roles: [HIRER, JOB_HIRER, PLATFORM], where: "record.application.candidate != viewer.candidate")
+  @rls(allow: [CREATE], roles: [HIRER, JOB_HIRER])
+  @rls(allow: [CREATE], roles: [JOB_INTERVIEWER], where: "record.application.candidate != viewer.candidate && !record.isPrivate", parent: READ)
+  @rls(allow: [UPDATE], roles: [HIRER, JOB_HIRER], where: "record.createdBy == viewer.user")
+  @rls(allow: [UPDATE], roles: [JOB_INTERVIEWER], where: "record.createdBy == viewer.user && !record.isPrivate", parent: READ)
+  @rls(allow: [DELETE], roles: [STAFF], where: "record.createdBy == viewer.user", parent: READ)
+  @rls(allow: [DELETE], roles: [EMPLOYER_ADMIN, PLATFORM_ADMIN]) {
+  "The application."
+  application: Application! @inverse(name: "notes") @filter(through: ["job"]) @searchable(by: ["job", "candidate"])
+  "The note."
+  text: String! @valid(length: 10000)
+  "Colleagues to notify. Each must be able to read the note."
+  mentions: [User!]!
+  "Whether only hirers read it: admins, recruiters, and the team's hiring managers and recruiters."
+  isPrivate: Boolean! @default(value: "false")
+}
+
+"One interviewer's verdict, which only they write. An interviewer reads the others' once they have submitted their own."
+type Scorecard implements Node
+  @watched(by: ["employer", "job"])
+  @controlledByParent(field: "interview")
+  @rls(allow: [READ], roles: [STAFF], where: """
+    record.interview.application.candidate != viewer.candidate &&
+    (viewer.user in record.interview.scoredBy || !(viewer.user in record.interview.interviewers))
+  """)
+  @rls(allow: [READ], roles: [PLATFORM], where: "record.interview.application.candidate != viewer.candidate")
+  @rls(allow: [CREATE], roles: [STAFF], parent: READ,
+    where: "record.author == viewer.user && viewer.user in record.interview.interviewers",
+    while: "record.interview.status != 'CANCELLED'", inWords: "the interview has not been cancelled")
+  @rls(allow: [UPDATE], roles: [STAFF], where: "record.author == viewer.user", parent: READ)
+  @api(direction: ASC) {
+  "The interview."
+  interview: Interview! @inverse(name: "scorecards") @searchable(by: ["application"])
+  "The interviewer."
+  author: User @required @serverSet @fixed @default(value: "viewer.user") @inverse(name: "scorecards")
+  "The overall rating."
+  rating: Int! @valid(min: 1, max: 5) @filter
+  "The reasons."
+  feedback: String @erase @valid(length: 50000)
+}
+
+"A scorecard's rating for one of the job's ` + "`" + `scorecardCriteria` + "`" + `."
+type CriterionRating implements Node
+  @controlledByParent(field: "scorecard")
+  @rls(allow: [READ], roles: [STAFF, PLATFORM])
+  @rls(allow: [CREATE, UPDATE, DELETE], roles: [STAFF])
+  @api(direction: ASC) {
+  "The scorecard."
+  scorecard: Scorecard! @inverse(name: "ratings", nested: true)
+  "The criterion, as the job named it then."
+  criterion: String! @fixed @kept(because: "it is the job's text") @valid(length: 100)
+  "The rating."
+  rating: Int! @valid(min: 1, max: 5)
+}
+`, BuiltIn: false},
+	{Name: "../webhooks.graphqls", Input: `"Delivers an API key's change feed to an address, signed as Standard Webhooks specifies."
+type Webhook implements Node
+  @kept(because: "it names a program, and not a person")
+  @controlledByParent(field: "apiKey")
+  @rls(allow: [READ], roles: [EMPLOYER_ADMIN])
+  # A key's webhook for another key would go on after the first was deleted.
+  @rls(allow: [CREATE, UPDATE, DELETE], roles: [EMPLOYER_ADMIN], where: "viewer.apiKey == null || record.apiKey == viewer.apiKey") {
+  "The key whose feed it delivers. It goes when the key does."
+  apiKey: ApiKey! @inverse(name: "webhooks")
+  "Where each change is posted. The address must be public."
+  url: String! @valid(length: 2000, format: URL)
+  "The types whose changes it delivers, such as ` + "`" + `Application` + "`" + `. Without any, all."
+  types: [String!]! @valid(length: 60)
+  "Whether it delivers. One that is resumed catches up."
+  isActive: Boolean! @default(value: "true")
+  "When its secret was last replaced."
+  rotatedAt: DateTime @serverSet
+  "What signs its deliveries. It is in the replies to ` + "`" + `createWebhook` + "`" + ` and ` + "`" + `rotateWebhookSecret` + "`" + `, and null everywhere else."
+  secret: String @computed
+}
+
+extend type Query {
+  "A webhook's deliveries of the last 30 days, the newest first."
+  webhookDeliveries(
+    "The webhook."
+    webhookId: ID!
+    "Only those in this state."
+    status: WebhookDeliveryStatus
+    "How many: 25 unless given, and 100 at most."
+    first: Int
+    "Only those after this cursor."
+    after: String
+  ): WebhookDeliveryConnection
+}
+
+extend type Mutation {
+  "Gives a webhook a new secret. For a day, deliveries are signed with the one before too."
+  rotateWebhookSecret(
+    "The webhook."
+    id: ID!
+    "Stops signing with the one before at once, as when it has leaked."
+    immediately: Boolean
+  ): Webhook
+  "Sends a webhook the event ` + "`" + `webhook.test` + "`" + `."
+  testWebhook("The webhook." id: ID!): WebhookDelivery
+  "Sends a delivery again, with the same ` + "`" + `webhook-id` + "`" + `, and tries for three days anew."
+  redeliverWebhookDelivery("The delivery." id: ID!): WebhookDelivery
+}
+
+"A page of a webhook's deliveries."
+type WebhookDeliveryConnection {
+  "The deliveries."
+  nodes: [WebhookDelivery!]!
+  "The deliveries with their cursors."
+  edges: [WebhookDeliveryEdge!]!
+  "Where the page lies."
+  pageInfo: PageInfo!
+}
+
+"A delivery with its cursor."
+type WebhookDeliveryEdge {
+  "Its place in the list."
+  cursor: String!
+  "The delivery."
+  node: WebhookDelivery!
+}
+
+"One event for one webhook."
+type WebhookDelivery {
+  "The header ` + "`" + `webhook-id` + "`" + ` of each try."
+  id: ID!
+  "The payload's ` + "`" + `type` + "`" + `, such as ` + "`" + `application.updated` + "`" + `."
+  event: String!
+  "The type of the row that it tells of."
+  subjectType: String!
+  "That row's id."
+  subjectId: ID!
+  "When it was queued."
+  createdAt: DateTime!
+  "How it stands."
+  status: WebhookDeliveryStatus!
+  "How often it was tried."
+  attempts: Int!
+  "When it was last tried."
+  lastAttemptAt: DateTime
+  "When it is tried next, while it is pending."
+  nextAttemptAt: DateTime
+  "The HTTP status that the last try got, if it got one."
+  responseStatus: Int
+  "Why the last try failed."
+  problem: String
+}
+
+"How a delivery stands."
+enum WebhookDeliveryStatus {
+  "It waits for its first try or its next."
+  PENDING
+  "The receiver answered with a status from 200 to 299."
+  SUCCEEDED
+  "It was given up."
+  FAILED
 }
 `, BuiltIn: false},
 }
@@ -5115,6 +7662,116 @@ func (ec *executionContext) childFields_Access(ctx context.Context, field graphq
 	return nil, fmt.Errorf("no field named %q was found under type Access", field.Name)
 }
 
+func (ec *executionContext) childFields_AccessAudience(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "name":
+		return ec.fieldContext_AccessAudience_name(ctx, field)
+	case "role":
+		return ec.fieldContext_AccessAudience_role(ctx, field)
+	case "rules":
+		return ec.fieldContext_AccessAudience_rules(ctx, field)
+	case "maskedFields":
+		return ec.fieldContext_AccessAudience_maskedFields(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type AccessAudience", field.Name)
+}
+
+func (ec *executionContext) childFields_AccessHolder(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "user":
+		return ec.fieldContext_AccessHolder_user(ctx, field)
+	case "program":
+		return ec.fieldContext_AccessHolder_program(ctx, field)
+	case "roles":
+		return ec.fieldContext_AccessHolder_roles(ctx, field)
+	case "rules":
+		return ec.fieldContext_AccessHolder_rules(ctx, field)
+	case "maskedFields":
+		return ec.fieldContext_AccessHolder_maskedFields(ctx, field)
+	case "updatableFields":
+		return ec.fieldContext_AccessHolder_updatableFields(ctx, field)
+	case "canDelete":
+		return ec.fieldContext_AccessHolder_canDelete(ctx, field)
+	case "moves":
+		return ec.fieldContext_AccessHolder_moves(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type AccessHolder", field.Name)
+}
+
+func (ec *executionContext) childFields_AccessHolders(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_AccessHolders_nodes(ctx, field)
+	case "audiences":
+		return ec.fieldContext_AccessHolders_audiences(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_AccessHolders_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type AccessHolders", field.Name)
+}
+
+func (ec *executionContext) childFields_ApiKey(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "employer":
+		return ec.fieldContext_ApiKey_employer(ctx, field)
+	case "name":
+		return ec.fieldContext_ApiKey_name(ctx, field)
+	case "accessLevel":
+		return ec.fieldContext_ApiKey_accessLevel(ctx, field)
+	case "readOnly":
+		return ec.fieldContext_ApiKey_readOnly(ctx, field)
+	case "expiresAt":
+		return ec.fieldContext_ApiKey_expiresAt(ctx, field)
+	case "revokedAt":
+		return ec.fieldContext_ApiKey_revokedAt(ctx, field)
+	case "lastUsedAt":
+		return ec.fieldContext_ApiKey_lastUsedAt(ctx, field)
+	case "tokenEnd":
+		return ec.fieldContext_ApiKey_tokenEnd(ctx, field)
+	case "token":
+		return ec.fieldContext_ApiKey_token(ctx, field)
+	case "id":
+		return ec.fieldContext_ApiKey_id(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_ApiKey_createdAt(ctx, field)
+	case "updatedAt":
+		return ec.fieldContext_ApiKey_updatedAt(ctx, field)
+	case "createdBy":
+		return ec.fieldContext_ApiKey_createdBy(ctx, field)
+	case "updatedBy":
+		return ec.fieldContext_ApiKey_updatedBy(ctx, field)
+	case "access":
+		return ec.fieldContext_ApiKey_access(ctx, field)
+	case "webhooks":
+		return ec.fieldContext_ApiKey_webhooks(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ApiKey", field.Name)
+}
+
+func (ec *executionContext) childFields_ApiKeyConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_ApiKeyConnection_nodes(ctx, field)
+	case "edges":
+		return ec.fieldContext_ApiKeyConnection_edges(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_ApiKeyConnection_pageInfo(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_ApiKeyConnection_totalCount(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ApiKeyConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_ApiKeyEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_ApiKeyEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_ApiKeyEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ApiKeyEdge", field.Name)
+}
+
 func (ec *executionContext) childFields_Application(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "job":
@@ -5123,6 +7780,8 @@ func (ec *executionContext) childFields_Application(ctx context.Context, field g
 		return ec.fieldContext_Application_candidate(ctx, field)
 	case "employer":
 		return ec.fieldContext_Application_employer(ctx, field)
+	case "isConfidential":
+		return ec.fieldContext_Application_isConfidential(ctx, field)
 	case "stage":
 		return ec.fieldContext_Application_stage(ctx, field)
 	case "source":
@@ -5137,6 +7796,8 @@ func (ec *executionContext) childFields_Application(ctx context.Context, field g
 		return ec.fieldContext_Application_rating(ctx, field)
 	case "rejectionReason":
 		return ec.fieldContext_Application_rejectionReason(ctx, field)
+	case "rejectedFrom":
+		return ec.fieldContext_Application_rejectedFrom(ctx, field)
 	case "rejectionMessage":
 		return ec.fieldContext_Application_rejectionMessage(ctx, field)
 	case "lastActivityAt":
@@ -5161,6 +7822,12 @@ func (ec *executionContext) childFields_Application(ctx context.Context, field g
 		return ec.fieldContext_Application_offers(ctx, field)
 	case "inquiries":
 		return ec.fieldContext_Application_inquiries(ctx, field)
+	case "answers":
+		return ec.fieldContext_Application_answers(ctx, field)
+	case "notes":
+		return ec.fieldContext_Application_notes(ctx, field)
+	case "anonymizedAt":
+		return ec.fieldContext_Application_anonymizedAt(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Application", field.Name)
 }
@@ -5195,6 +7862,8 @@ func (ec *executionContext) childFields_ApplicationEvent(ctx context.Context, fi
 		return ec.fieldContext_ApplicationEvent_kind(ctx, field)
 	case "id":
 		return ec.fieldContext_ApplicationEvent_id(ctx, field)
+	case "cursor":
+		return ec.fieldContext_ApplicationEvent_cursor(ctx, field)
 	case "node":
 		return ec.fieldContext_ApplicationEvent_node(ctx, field)
 	}
@@ -5237,6 +7906,12 @@ func (ec *executionContext) childFields_AuditEvent(ctx context.Context, field gr
 		return ec.fieldContext_AuditEvent_updatedAt(ctx, field)
 	case "access":
 		return ec.fieldContext_AuditEvent_access(ctx, field)
+	case "accessLevel":
+		return ec.fieldContext_AuditEvent_accessLevel(ctx, field)
+	case "apiKeyId":
+		return ec.fieldContext_AuditEvent_apiKeyId(ctx, field)
+	case "apiKeyName":
+		return ec.fieldContext_AuditEvent_apiKeyName(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type AuditEvent", field.Name)
 }
@@ -5271,6 +7946,8 @@ func (ec *executionContext) childFields_Candidate(ctx context.Context, field gra
 		return ec.fieldContext_Candidate_fullName(ctx, field)
 	case "user":
 		return ec.fieldContext_Candidate_user(ctx, field)
+	case "employer":
+		return ec.fieldContext_Candidate_employer(ctx, field)
 	case "avatar":
 		return ec.fieldContext_Candidate_avatar(ctx, field)
 	case "email":
@@ -5329,6 +8006,8 @@ func (ec *executionContext) childFields_Candidate(ctx context.Context, field gra
 		return ec.fieldContext_Candidate_applications(ctx, field)
 	case "offers":
 		return ec.fieldContext_Candidate_offers(ctx, field)
+	case "jobInvitations":
+		return ec.fieldContext_Candidate_jobInvitations(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Candidate", field.Name)
 }
@@ -5419,6 +8098,32 @@ func (ec *executionContext) childFields_CandidateEdge(ctx context.Context, field
 	return nil, fmt.Errorf("no field named %q was found under type CandidateEdge", field.Name)
 }
 
+func (ec *executionContext) childFields_Change(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "type":
+		return ec.fieldContext_Change_type(ctx, field)
+	case "id":
+		return ec.fieldContext_Change_id(ctx, field)
+	case "kind":
+		return ec.fieldContext_Change_kind(ctx, field)
+	case "cursor":
+		return ec.fieldContext_Change_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_Change_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Change", field.Name)
+}
+
+func (ec *executionContext) childFields_ChangeConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_ChangeConnection_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_ChangeConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ChangeConnection", field.Name)
+}
+
 func (ec *executionContext) childFields_ClaimableInquiry(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -5487,6 +8192,54 @@ func (ec *executionContext) childFields_CredentialTypeEdge(ctx context.Context, 
 	return nil, fmt.Errorf("no field named %q was found under type CredentialTypeEdge", field.Name)
 }
 
+func (ec *executionContext) childFields_CriterionRating(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "scorecard":
+		return ec.fieldContext_CriterionRating_scorecard(ctx, field)
+	case "criterion":
+		return ec.fieldContext_CriterionRating_criterion(ctx, field)
+	case "rating":
+		return ec.fieldContext_CriterionRating_rating(ctx, field)
+	case "id":
+		return ec.fieldContext_CriterionRating_id(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_CriterionRating_createdAt(ctx, field)
+	case "updatedAt":
+		return ec.fieldContext_CriterionRating_updatedAt(ctx, field)
+	case "createdBy":
+		return ec.fieldContext_CriterionRating_createdBy(ctx, field)
+	case "updatedBy":
+		return ec.fieldContext_CriterionRating_updatedBy(ctx, field)
+	case "access":
+		return ec.fieldContext_CriterionRating_access(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type CriterionRating", field.Name)
+}
+
+func (ec *executionContext) childFields_CriterionRatingConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_CriterionRatingConnection_nodes(ctx, field)
+	case "edges":
+		return ec.fieldContext_CriterionRatingConnection_edges(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_CriterionRatingConnection_pageInfo(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_CriterionRatingConnection_totalCount(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type CriterionRatingConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_CriterionRatingEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_CriterionRatingEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_CriterionRatingEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type CriterionRatingEdge", field.Name)
+}
+
 func (ec *executionContext) childFields_Dashboard(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "applicationsByStage":
@@ -5503,6 +8256,16 @@ func (ec *executionContext) childFields_Dashboard(ctx context.Context, field gra
 		return ec.fieldContext_Dashboard_reviewQueues(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Dashboard", field.Name)
+}
+
+func (ec *executionContext) childFields_DataLink(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "url":
+		return ec.fieldContext_DataLink_url(ctx, field)
+	case "expiresAt":
+		return ec.fieldContext_DataLink_expiresAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DataLink", field.Name)
 }
 
 func (ec *executionContext) childFields_Deleted(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -5545,6 +8308,8 @@ func (ec *executionContext) childFields_Employer(ctx context.Context, field grap
 		return ec.fieldContext_Employer_serviceTier(ctx, field)
 	case "serviceExpiresAt":
 		return ec.fieldContext_Employer_serviceExpiresAt(ctx, field)
+	case "restrictsOfferPay":
+		return ec.fieldContext_Employer_restrictsOfferPay(ctx, field)
 	case "createdBy":
 		return ec.fieldContext_Employer_createdBy(ctx, field)
 	case "updatedBy":
@@ -5573,6 +8338,12 @@ func (ec *executionContext) childFields_Employer(ctx context.Context, field grap
 		return ec.fieldContext_Employer_inquiries(ctx, field)
 	case "auditEvents":
 		return ec.fieldContext_Employer_auditEvents(ctx, field)
+	case "apiKeys":
+		return ec.fieldContext_Employer_apiKeys(ctx, field)
+	case "readEvents":
+		return ec.fieldContext_Employer_readEvents(ctx, field)
+	case "retentionMonths":
+		return ec.fieldContext_Employer_retentionMonths(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Employer", field.Name)
 }
@@ -5707,10 +8478,32 @@ func (ec *executionContext) childFields_EmployerRevisionEdge(ctx context.Context
 	return nil, fmt.Errorf("no field named %q was found under type EmployerRevisionEdge", field.Name)
 }
 
+func (ec *executionContext) childFields_ErasedRows(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "type":
+		return ec.fieldContext_ErasedRows_type(ctx, field)
+	case "count":
+		return ec.fieldContext_ErasedRows_count(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ErasedRows", field.Name)
+}
+
+func (ec *executionContext) childFields_ErasureSummary(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "rows":
+		return ec.fieldContext_ErasureSummary_rows(ctx, field)
+	case "warnings":
+		return ec.fieldContext_ErasureSummary_warnings(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ErasureSummary", field.Name)
+}
+
 func (ec *executionContext) childFields_Explanation(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "email":
 		return ec.fieldContext_Explanation_email(ctx, field)
+	case "program":
+		return ec.fieldContext_Explanation_program(ctx, field)
 	case "roles":
 		return ec.fieldContext_Explanation_roles(ctx, field)
 	case "employerId":
@@ -5767,6 +8560,22 @@ func (ec *executionContext) childFields_FunnelStep(ctx context.Context, field gr
 	return nil, fmt.Errorf("no field named %q was found under type FunnelStep", field.Name)
 }
 
+func (ec *executionContext) childFields_GrantingRule(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "type":
+		return ec.fieldContext_GrantingRule_type(ctx, field)
+	case "roles":
+		return ec.fieldContext_GrantingRule_roles(ctx, field)
+	case "text":
+		return ec.fieldContext_GrantingRule_text(ctx, field)
+	case "file":
+		return ec.fieldContext_GrantingRule_file(ctx, field)
+	case "line":
+		return ec.fieldContext_GrantingRule_line(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type GrantingRule", field.Name)
+}
+
 func (ec *executionContext) childFields_HeldRole(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "role":
@@ -5783,12 +8592,92 @@ func (ec *executionContext) childFields_HeldRole(ctx context.Context, field grap
 	return nil, fmt.Errorf("no field named %q was found under type HeldRole", field.Name)
 }
 
+func (ec *executionContext) childFields_Import(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Import_id(ctx, field)
+	case "kind":
+		return ec.fieldContext_Import_kind(ctx, field)
+	case "fileName":
+		return ec.fieldContext_Import_fileName(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_Import_createdAt(ctx, field)
+	case "status":
+		return ec.fieldContext_Import_status(ctx, field)
+	case "failure":
+		return ec.fieldContext_Import_failure(ctx, field)
+	case "columns":
+		return ec.fieldContext_Import_columns(ctx, field)
+	case "fields":
+		return ec.fieldContext_Import_fields(ctx, field)
+	case "dateOrder":
+		return ec.fieldContext_Import_dateOrder(ctx, field)
+	case "decimalMark":
+		return ec.fieldContext_Import_decimalMark(ctx, field)
+	case "timeZone":
+		return ec.fieldContext_Import_timeZone(ctx, field)
+	case "notes":
+		return ec.fieldContext_Import_notes(ctx, field)
+	case "rows":
+		return ec.fieldContext_Import_rows(ctx, field)
+	case "created":
+		return ec.fieldContext_Import_created(ctx, field)
+	case "unchanged":
+		return ec.fieldContext_Import_unchanged(ctx, field)
+	case "refused":
+		return ec.fieldContext_Import_refused(ctx, field)
+	case "problems":
+		return ec.fieldContext_Import_problems(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Import", field.Name)
+}
+
+func (ec *executionContext) childFields_ImportColumn(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "header":
+		return ec.fieldContext_ImportColumn_header(ctx, field)
+	case "examples":
+		return ec.fieldContext_ImportColumn_examples(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ImportColumn", field.Name)
+}
+
+func (ec *executionContext) childFields_ImportField(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "name":
+		return ec.fieldContext_ImportField_name(ctx, field)
+	case "column":
+		return ec.fieldContext_ImportField_column(ctx, field)
+	case "value":
+		return ec.fieldContext_ImportField_value(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ImportField", field.Name)
+}
+
+func (ec *executionContext) childFields_ImportProblem(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "line":
+		return ec.fieldContext_ImportProblem_line(ctx, field)
+	case "field":
+		return ec.fieldContext_ImportProblem_field(ctx, field)
+	case "value":
+		return ec.fieldContext_ImportProblem_value(ctx, field)
+	case "cause":
+		return ec.fieldContext_ImportProblem_cause(ctx, field)
+	case "setting":
+		return ec.fieldContext_ImportProblem_setting(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ImportProblem", field.Name)
+}
+
 func (ec *executionContext) childFields_Inquiry(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "job":
 		return ec.fieldContext_Inquiry_job(ctx, field)
 	case "employer":
 		return ec.fieldContext_Inquiry_employer(ctx, field)
+	case "isConfidential":
+		return ec.fieldContext_Inquiry_isConfidential(ctx, field)
 	case "fullName":
 		return ec.fieldContext_Inquiry_fullName(ctx, field)
 	case "email":
@@ -5819,8 +8708,66 @@ func (ec *executionContext) childFields_Inquiry(ctx context.Context, field graph
 		return ec.fieldContext_Inquiry_updatedAt(ctx, field)
 	case "access":
 		return ec.fieldContext_Inquiry_access(ctx, field)
+	case "answers":
+		return ec.fieldContext_Inquiry_answers(ctx, field)
+	case "anonymizedAt":
+		return ec.fieldContext_Inquiry_anonymizedAt(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Inquiry", field.Name)
+}
+
+func (ec *executionContext) childFields_InquiryAnswer(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "inquiry":
+		return ec.fieldContext_InquiryAnswer_inquiry(ctx, field)
+	case "question":
+		return ec.fieldContext_InquiryAnswer_question(ctx, field)
+	case "questionText":
+		return ec.fieldContext_InquiryAnswer_questionText(ctx, field)
+	case "kind":
+		return ec.fieldContext_InquiryAnswer_kind(ctx, field)
+	case "choices":
+		return ec.fieldContext_InquiryAnswer_choices(ctx, field)
+	case "text":
+		return ec.fieldContext_InquiryAnswer_text(ctx, field)
+	case "createdBy":
+		return ec.fieldContext_InquiryAnswer_createdBy(ctx, field)
+	case "updatedBy":
+		return ec.fieldContext_InquiryAnswer_updatedBy(ctx, field)
+	case "id":
+		return ec.fieldContext_InquiryAnswer_id(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_InquiryAnswer_createdAt(ctx, field)
+	case "updatedAt":
+		return ec.fieldContext_InquiryAnswer_updatedAt(ctx, field)
+	case "access":
+		return ec.fieldContext_InquiryAnswer_access(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type InquiryAnswer", field.Name)
+}
+
+func (ec *executionContext) childFields_InquiryAnswerConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_InquiryAnswerConnection_nodes(ctx, field)
+	case "edges":
+		return ec.fieldContext_InquiryAnswerConnection_edges(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_InquiryAnswerConnection_pageInfo(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_InquiryAnswerConnection_totalCount(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type InquiryAnswerConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_InquiryAnswerEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_InquiryAnswerEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_InquiryAnswerEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type InquiryAnswerEdge", field.Name)
 }
 
 func (ec *executionContext) childFields_InquiryConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -5851,6 +8798,8 @@ func (ec *executionContext) childFields_Interview(ctx context.Context, field gra
 	switch field.Name {
 	case "application":
 		return ec.fieldContext_Interview_application(ctx, field)
+	case "isConfidential":
+		return ec.fieldContext_Interview_isConfidential(ctx, field)
 	case "round":
 		return ec.fieldContext_Interview_round(ctx, field)
 	case "scheduledAt":
@@ -5863,6 +8812,10 @@ func (ec *executionContext) childFields_Interview(ctx context.Context, field gra
 		return ec.fieldContext_Interview_locationOrLink(ctx, field)
 	case "interviewers":
 		return ec.fieldContext_Interview_interviewers(ctx, field)
+	case "scoredBy":
+		return ec.fieldContext_Interview_scoredBy(ctx, field)
+	case "warnings":
+		return ec.fieldContext_Interview_warnings(ctx, field)
 	case "status":
 		return ec.fieldContext_Interview_status(ctx, field)
 	case "statusReason":
@@ -5883,6 +8836,8 @@ func (ec *executionContext) childFields_Interview(ctx context.Context, field gra
 		return ec.fieldContext_Interview_createdBy(ctx, field)
 	case "access":
 		return ec.fieldContext_Interview_access(ctx, field)
+	case "scorecards":
+		return ec.fieldContext_Interview_scorecards(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Interview", field.Name)
 }
@@ -5917,6 +8872,8 @@ func (ec *executionContext) childFields_InterviewEvent(ctx context.Context, fiel
 		return ec.fieldContext_InterviewEvent_kind(ctx, field)
 	case "id":
 		return ec.fieldContext_InterviewEvent_id(ctx, field)
+	case "cursor":
+		return ec.fieldContext_InterviewEvent_cursor(ctx, field)
 	case "node":
 		return ec.fieldContext_InterviewEvent_node(ctx, field)
 	}
@@ -6027,6 +8984,10 @@ func (ec *executionContext) childFields_Job(ctx context.Context, field graphql.C
 		return ec.fieldContext_Job_takenDownAt(ctx, field)
 	case "reviewNote":
 		return ec.fieldContext_Job_reviewNote(ctx, field)
+	case "isConfidential":
+		return ec.fieldContext_Job_isConfidential(ctx, field)
+	case "scorecardCriteria":
+		return ec.fieldContext_Job_scorecardCriteria(ctx, field)
 	case "isFeatured":
 		return ec.fieldContext_Job_isFeatured(ctx, field)
 	case "publishedAt":
@@ -6051,6 +9012,12 @@ func (ec *executionContext) childFields_Job(ctx context.Context, field graphql.C
 		return ec.fieldContext_Job_applications(ctx, field)
 	case "inquiries":
 		return ec.fieldContext_Job_inquiries(ctx, field)
+	case "questions":
+		return ec.fieldContext_Job_questions(ctx, field)
+	case "invitations":
+		return ec.fieldContext_Job_invitations(ctx, field)
+	case "members":
+		return ec.fieldContext_Job_members(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Job", field.Name)
 }
@@ -6077,6 +9044,102 @@ func (ec *executionContext) childFields_JobEdge(ctx context.Context, field graph
 		return ec.fieldContext_JobEdge_node(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type JobEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_JobInvitation(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "job":
+		return ec.fieldContext_JobInvitation_job(ctx, field)
+	case "candidate":
+		return ec.fieldContext_JobInvitation_candidate(ctx, field)
+	case "message":
+		return ec.fieldContext_JobInvitation_message(ctx, field)
+	case "id":
+		return ec.fieldContext_JobInvitation_id(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_JobInvitation_createdAt(ctx, field)
+	case "updatedAt":
+		return ec.fieldContext_JobInvitation_updatedAt(ctx, field)
+	case "createdBy":
+		return ec.fieldContext_JobInvitation_createdBy(ctx, field)
+	case "updatedBy":
+		return ec.fieldContext_JobInvitation_updatedBy(ctx, field)
+	case "access":
+		return ec.fieldContext_JobInvitation_access(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type JobInvitation", field.Name)
+}
+
+func (ec *executionContext) childFields_JobInvitationConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_JobInvitationConnection_nodes(ctx, field)
+	case "edges":
+		return ec.fieldContext_JobInvitationConnection_edges(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_JobInvitationConnection_pageInfo(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_JobInvitationConnection_totalCount(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type JobInvitationConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_JobInvitationEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_JobInvitationEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_JobInvitationEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type JobInvitationEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_JobMember(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "job":
+		return ec.fieldContext_JobMember_job(ctx, field)
+	case "user":
+		return ec.fieldContext_JobMember_user(ctx, field)
+	case "role":
+		return ec.fieldContext_JobMember_role(ctx, field)
+	case "id":
+		return ec.fieldContext_JobMember_id(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_JobMember_createdAt(ctx, field)
+	case "updatedAt":
+		return ec.fieldContext_JobMember_updatedAt(ctx, field)
+	case "createdBy":
+		return ec.fieldContext_JobMember_createdBy(ctx, field)
+	case "updatedBy":
+		return ec.fieldContext_JobMember_updatedBy(ctx, field)
+	case "access":
+		return ec.fieldContext_JobMember_access(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type JobMember", field.Name)
+}
+
+func (ec *executionContext) childFields_JobMemberConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_JobMemberConnection_nodes(ctx, field)
+	case "edges":
+		return ec.fieldContext_JobMemberConnection_edges(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_JobMemberConnection_pageInfo(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_JobMemberConnection_totalCount(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type JobMemberConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_JobMemberEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_JobMemberEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_JobMemberEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type JobMemberEdge", field.Name)
 }
 
 func (ec *executionContext) childFields_JobRevision(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -6211,6 +9274,70 @@ func (ec *executionContext) childFields_Move(ctx context.Context, field graphql.
 	return nil, fmt.Errorf("no field named %q was found under type Move", field.Name)
 }
 
+func (ec *executionContext) childFields_Note(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "application":
+		return ec.fieldContext_Note_application(ctx, field)
+	case "text":
+		return ec.fieldContext_Note_text(ctx, field)
+	case "mentions":
+		return ec.fieldContext_Note_mentions(ctx, field)
+	case "isPrivate":
+		return ec.fieldContext_Note_isPrivate(ctx, field)
+	case "id":
+		return ec.fieldContext_Note_id(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_Note_createdAt(ctx, field)
+	case "updatedAt":
+		return ec.fieldContext_Note_updatedAt(ctx, field)
+	case "createdBy":
+		return ec.fieldContext_Note_createdBy(ctx, field)
+	case "updatedBy":
+		return ec.fieldContext_Note_updatedBy(ctx, field)
+	case "access":
+		return ec.fieldContext_Note_access(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Note", field.Name)
+}
+
+func (ec *executionContext) childFields_NoteConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_NoteConnection_nodes(ctx, field)
+	case "edges":
+		return ec.fieldContext_NoteConnection_edges(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_NoteConnection_pageInfo(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_NoteConnection_totalCount(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type NoteConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_NoteEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_NoteEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_NoteEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type NoteEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_NoteEvent(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "kind":
+		return ec.fieldContext_NoteEvent_kind(ctx, field)
+	case "id":
+		return ec.fieldContext_NoteEvent_id(ctx, field)
+	case "cursor":
+		return ec.fieldContext_NoteEvent_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_NoteEvent_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type NoteEvent", field.Name)
+}
+
 func (ec *executionContext) childFields_Notification(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "user":
@@ -6225,6 +9352,10 @@ func (ec *executionContext) childFields_Notification(ctx context.Context, field 
 		return ec.fieldContext_Notification_subjectId(ctx, field)
 	case "subject":
 		return ec.fieldContext_Notification_subject(ctx, field)
+	case "job":
+		return ec.fieldContext_Notification_job(ctx, field)
+	case "isConfidential":
+		return ec.fieldContext_Notification_isConfidential(ctx, field)
 	case "readAt":
 		return ec.fieldContext_Notification_readAt(ctx, field)
 	case "createdBy":
@@ -6275,6 +9406,10 @@ func (ec *executionContext) childFields_Offer(ctx context.Context, field graphql
 		return ec.fieldContext_Offer_employer(ctx, field)
 	case "candidate":
 		return ec.fieldContext_Offer_candidate(ctx, field)
+	case "isConfidential":
+		return ec.fieldContext_Offer_isConfidential(ctx, field)
+	case "replaces":
+		return ec.fieldContext_Offer_replaces(ctx, field)
 	case "salary":
 		return ec.fieldContext_Offer_salary(ctx, field)
 	case "currency":
@@ -6311,6 +9446,8 @@ func (ec *executionContext) childFields_Offer(ctx context.Context, field graphql
 		return ec.fieldContext_Offer_createdBy(ctx, field)
 	case "access":
 		return ec.fieldContext_Offer_access(ctx, field)
+	case "revisions":
+		return ec.fieldContext_Offer_revisions(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Offer", field.Name)
 }
@@ -6345,6 +9482,8 @@ func (ec *executionContext) childFields_OfferEvent(ctx context.Context, field gr
 		return ec.fieldContext_OfferEvent_kind(ctx, field)
 	case "id":
 		return ec.fieldContext_OfferEvent_id(ctx, field)
+	case "cursor":
+		return ec.fieldContext_OfferEvent_cursor(ctx, field)
 	case "node":
 		return ec.fieldContext_OfferEvent_node(ctx, field)
 	}
@@ -6399,6 +9538,68 @@ func (ec *executionContext) childFields_ParentExplanation(ctx context.Context, f
 		return ec.fieldContext_ParentExplanation_operations(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ParentExplanation", field.Name)
+}
+
+func (ec *executionContext) childFields_ReadEvent(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "employer":
+		return ec.fieldContext_ReadEvent_employer(ctx, field)
+	case "reader":
+		return ec.fieldContext_ReadEvent_reader(ctx, field)
+	case "apiKeyId":
+		return ec.fieldContext_ReadEvent_apiKeyId(ctx, field)
+	case "apiKeyName":
+		return ec.fieldContext_ReadEvent_apiKeyName(ctx, field)
+	case "person":
+		return ec.fieldContext_ReadEvent_person(ctx, field)
+	case "kind":
+		return ec.fieldContext_ReadEvent_kind(ctx, field)
+	case "subjectType":
+		return ec.fieldContext_ReadEvent_subjectType(ctx, field)
+	case "subjectId":
+		return ec.fieldContext_ReadEvent_subjectId(ctx, field)
+	case "subject":
+		return ec.fieldContext_ReadEvent_subject(ctx, field)
+	case "shownFields":
+		return ec.fieldContext_ReadEvent_shownFields(ctx, field)
+	case "id":
+		return ec.fieldContext_ReadEvent_id(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_ReadEvent_createdAt(ctx, field)
+	case "updatedAt":
+		return ec.fieldContext_ReadEvent_updatedAt(ctx, field)
+	case "createdBy":
+		return ec.fieldContext_ReadEvent_createdBy(ctx, field)
+	case "updatedBy":
+		return ec.fieldContext_ReadEvent_updatedBy(ctx, field)
+	case "access":
+		return ec.fieldContext_ReadEvent_access(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ReadEvent", field.Name)
+}
+
+func (ec *executionContext) childFields_ReadEventConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_ReadEventConnection_nodes(ctx, field)
+	case "edges":
+		return ec.fieldContext_ReadEventConnection_edges(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_ReadEventConnection_pageInfo(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_ReadEventConnection_totalCount(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ReadEventConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_ReadEventEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_ReadEventEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_ReadEventEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ReadEventEdge", field.Name)
 }
 
 func (ec *executionContext) childFields_Receipt(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -6473,6 +9674,18 @@ func (ec *executionContext) childFields_ReportEdge(ctx context.Context, field gr
 	return nil, fmt.Errorf("no field named %q was found under type ReportEdge", field.Name)
 }
 
+func (ec *executionContext) childFields_RetentionPreview(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "endedBefore":
+		return ec.fieldContext_RetentionPreview_endedBefore(ctx, field)
+	case "applications":
+		return ec.fieldContext_RetentionPreview_applications(ctx, field)
+	case "inquiries":
+		return ec.fieldContext_RetentionPreview_inquiries(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RetentionPreview", field.Name)
+}
+
 func (ec *executionContext) childFields_ReviewQueues(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "employers":
@@ -6509,6 +9722,180 @@ func (ec *executionContext) childFields_RuleExplanation(ctx context.Context, fie
 		return ec.fieldContext_RuleExplanation_rows(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type RuleExplanation", field.Name)
+}
+
+func (ec *executionContext) childFields_Scorecard(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "interview":
+		return ec.fieldContext_Scorecard_interview(ctx, field)
+	case "author":
+		return ec.fieldContext_Scorecard_author(ctx, field)
+	case "rating":
+		return ec.fieldContext_Scorecard_rating(ctx, field)
+	case "feedback":
+		return ec.fieldContext_Scorecard_feedback(ctx, field)
+	case "id":
+		return ec.fieldContext_Scorecard_id(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_Scorecard_createdAt(ctx, field)
+	case "updatedAt":
+		return ec.fieldContext_Scorecard_updatedAt(ctx, field)
+	case "createdBy":
+		return ec.fieldContext_Scorecard_createdBy(ctx, field)
+	case "updatedBy":
+		return ec.fieldContext_Scorecard_updatedBy(ctx, field)
+	case "access":
+		return ec.fieldContext_Scorecard_access(ctx, field)
+	case "ratings":
+		return ec.fieldContext_Scorecard_ratings(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Scorecard", field.Name)
+}
+
+func (ec *executionContext) childFields_ScorecardConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_ScorecardConnection_nodes(ctx, field)
+	case "edges":
+		return ec.fieldContext_ScorecardConnection_edges(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_ScorecardConnection_pageInfo(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_ScorecardConnection_totalCount(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ScorecardConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_ScorecardEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_ScorecardEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_ScorecardEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ScorecardEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_ScorecardEvent(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "kind":
+		return ec.fieldContext_ScorecardEvent_kind(ctx, field)
+	case "id":
+		return ec.fieldContext_ScorecardEvent_id(ctx, field)
+	case "cursor":
+		return ec.fieldContext_ScorecardEvent_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_ScorecardEvent_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ScorecardEvent", field.Name)
+}
+
+func (ec *executionContext) childFields_ScreeningAnswer(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "application":
+		return ec.fieldContext_ScreeningAnswer_application(ctx, field)
+	case "question":
+		return ec.fieldContext_ScreeningAnswer_question(ctx, field)
+	case "questionText":
+		return ec.fieldContext_ScreeningAnswer_questionText(ctx, field)
+	case "kind":
+		return ec.fieldContext_ScreeningAnswer_kind(ctx, field)
+	case "choices":
+		return ec.fieldContext_ScreeningAnswer_choices(ctx, field)
+	case "text":
+		return ec.fieldContext_ScreeningAnswer_text(ctx, field)
+	case "createdBy":
+		return ec.fieldContext_ScreeningAnswer_createdBy(ctx, field)
+	case "updatedBy":
+		return ec.fieldContext_ScreeningAnswer_updatedBy(ctx, field)
+	case "id":
+		return ec.fieldContext_ScreeningAnswer_id(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_ScreeningAnswer_createdAt(ctx, field)
+	case "updatedAt":
+		return ec.fieldContext_ScreeningAnswer_updatedAt(ctx, field)
+	case "access":
+		return ec.fieldContext_ScreeningAnswer_access(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ScreeningAnswer", field.Name)
+}
+
+func (ec *executionContext) childFields_ScreeningAnswerConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_ScreeningAnswerConnection_nodes(ctx, field)
+	case "edges":
+		return ec.fieldContext_ScreeningAnswerConnection_edges(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_ScreeningAnswerConnection_pageInfo(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_ScreeningAnswerConnection_totalCount(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ScreeningAnswerConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_ScreeningAnswerEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_ScreeningAnswerEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_ScreeningAnswerEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ScreeningAnswerEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_ScreeningQuestion(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "job":
+		return ec.fieldContext_ScreeningQuestion_job(ctx, field)
+	case "text":
+		return ec.fieldContext_ScreeningQuestion_text(ctx, field)
+	case "kind":
+		return ec.fieldContext_ScreeningQuestion_kind(ctx, field)
+	case "choices":
+		return ec.fieldContext_ScreeningQuestion_choices(ctx, field)
+	case "isRequired":
+		return ec.fieldContext_ScreeningQuestion_isRequired(ctx, field)
+	case "position":
+		return ec.fieldContext_ScreeningQuestion_position(ctx, field)
+	case "createdBy":
+		return ec.fieldContext_ScreeningQuestion_createdBy(ctx, field)
+	case "updatedBy":
+		return ec.fieldContext_ScreeningQuestion_updatedBy(ctx, field)
+	case "id":
+		return ec.fieldContext_ScreeningQuestion_id(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_ScreeningQuestion_createdAt(ctx, field)
+	case "updatedAt":
+		return ec.fieldContext_ScreeningQuestion_updatedAt(ctx, field)
+	case "access":
+		return ec.fieldContext_ScreeningQuestion_access(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ScreeningQuestion", field.Name)
+}
+
+func (ec *executionContext) childFields_ScreeningQuestionConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_ScreeningQuestionConnection_nodes(ctx, field)
+	case "edges":
+		return ec.fieldContext_ScreeningQuestionConnection_edges(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_ScreeningQuestionConnection_pageInfo(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_ScreeningQuestionConnection_totalCount(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ScreeningQuestionConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_ScreeningQuestionEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_ScreeningQuestionEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_ScreeningQuestionEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ScreeningQuestionEdge", field.Name)
 }
 
 func (ec *executionContext) childFields_Session(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -6581,6 +9968,8 @@ func (ec *executionContext) childFields_StageChange(ctx context.Context, field g
 	switch field.Name {
 	case "application":
 		return ec.fieldContext_StageChange_application(ctx, field)
+	case "isConfidential":
+		return ec.fieldContext_StageChange_isConfidential(ctx, field)
 	case "from":
 		return ec.fieldContext_StageChange_from(ctx, field)
 	case "to":
@@ -6671,6 +10060,10 @@ func (ec *executionContext) childFields_User(ctx context.Context, field graphql.
 		return ec.fieldContext_User_notifications(ctx, field)
 	case "auditEvents":
 		return ec.fieldContext_User_auditEvents(ctx, field)
+	case "jobSeats":
+		return ec.fieldContext_User_jobSeats(ctx, field)
+	case "scorecards":
+		return ec.fieldContext_User_scorecards(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type User", field.Name)
 }
@@ -6723,6 +10116,110 @@ func (ec *executionContext) childFields_Viewer(ctx context.Context, field graphq
 		return ec.fieldContext_Viewer_claimableInquiries(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Viewer", field.Name)
+}
+
+func (ec *executionContext) childFields_Webhook(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "apiKey":
+		return ec.fieldContext_Webhook_apiKey(ctx, field)
+	case "url":
+		return ec.fieldContext_Webhook_url(ctx, field)
+	case "types":
+		return ec.fieldContext_Webhook_types(ctx, field)
+	case "isActive":
+		return ec.fieldContext_Webhook_isActive(ctx, field)
+	case "rotatedAt":
+		return ec.fieldContext_Webhook_rotatedAt(ctx, field)
+	case "secret":
+		return ec.fieldContext_Webhook_secret(ctx, field)
+	case "id":
+		return ec.fieldContext_Webhook_id(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_Webhook_createdAt(ctx, field)
+	case "updatedAt":
+		return ec.fieldContext_Webhook_updatedAt(ctx, field)
+	case "createdBy":
+		return ec.fieldContext_Webhook_createdBy(ctx, field)
+	case "updatedBy":
+		return ec.fieldContext_Webhook_updatedBy(ctx, field)
+	case "access":
+		return ec.fieldContext_Webhook_access(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Webhook", field.Name)
+}
+
+func (ec *executionContext) childFields_WebhookConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_WebhookConnection_nodes(ctx, field)
+	case "edges":
+		return ec.fieldContext_WebhookConnection_edges(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_WebhookConnection_pageInfo(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_WebhookConnection_totalCount(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type WebhookConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_WebhookDelivery(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_WebhookDelivery_id(ctx, field)
+	case "event":
+		return ec.fieldContext_WebhookDelivery_event(ctx, field)
+	case "subjectType":
+		return ec.fieldContext_WebhookDelivery_subjectType(ctx, field)
+	case "subjectId":
+		return ec.fieldContext_WebhookDelivery_subjectId(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_WebhookDelivery_createdAt(ctx, field)
+	case "status":
+		return ec.fieldContext_WebhookDelivery_status(ctx, field)
+	case "attempts":
+		return ec.fieldContext_WebhookDelivery_attempts(ctx, field)
+	case "lastAttemptAt":
+		return ec.fieldContext_WebhookDelivery_lastAttemptAt(ctx, field)
+	case "nextAttemptAt":
+		return ec.fieldContext_WebhookDelivery_nextAttemptAt(ctx, field)
+	case "responseStatus":
+		return ec.fieldContext_WebhookDelivery_responseStatus(ctx, field)
+	case "problem":
+		return ec.fieldContext_WebhookDelivery_problem(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type WebhookDelivery", field.Name)
+}
+
+func (ec *executionContext) childFields_WebhookDeliveryConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_WebhookDeliveryConnection_nodes(ctx, field)
+	case "edges":
+		return ec.fieldContext_WebhookDeliveryConnection_edges(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_WebhookDeliveryConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type WebhookDeliveryConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_WebhookDeliveryEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_WebhookDeliveryEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_WebhookDeliveryEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type WebhookDeliveryEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_WebhookEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_WebhookEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_WebhookEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type WebhookEdge", field.Name)
 }
 
 func (ec *executionContext) childFields_WeekCount(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {

@@ -7,9 +7,7 @@ import (
 	"errors"
 	"hiregate/internal/recruiting/ats"
 	"hiregate/store"
-	"math"
 	"strconv"
-	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -32,6 +30,8 @@ type ApplicationResolver interface {
 	StageChanges(ctx context.Context, obj *ats.Application, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.StageChange], error)
 	Offers(ctx context.Context, obj *ats.Application, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.Offer], error)
 	Inquiries(ctx context.Context, obj *ats.Application, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.Inquiry], error)
+	Answers(ctx context.Context, obj *ats.Application, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.ScreeningAnswer], error)
+	Notes(ctx context.Context, obj *ats.Application, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.Note], error)
 }
 type AuditEventResolver interface {
 	Employer(ctx context.Context, obj *ats.AuditEvent) (*ats.Employer, error)
@@ -47,6 +47,7 @@ type AuditEventResolver interface {
 }
 type CandidateResolver interface {
 	User(ctx context.Context, obj *ats.Candidate) (*ats.User, error)
+	Employer(ctx context.Context, obj *ats.Candidate) (*ats.Employer, error)
 	Avatar(ctx context.Context, obj *ats.Candidate) (*store.File, error)
 
 	Skills(ctx context.Context, obj *ats.Candidate) ([]*ats.Skill, error)
@@ -60,6 +61,7 @@ type CandidateResolver interface {
 	Credentials(ctx context.Context, obj *ats.Candidate, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.CandidateCredential], error)
 	Applications(ctx context.Context, obj *ats.Candidate, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.Application], error)
 	Offers(ctx context.Context, obj *ats.Candidate, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.Offer], error)
+	JobInvitations(ctx context.Context, obj *ats.Candidate, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.JobInvitation], error)
 }
 type CandidateCredentialResolver interface {
 	Candidate(ctx context.Context, obj *ats.CandidateCredential) (*ats.Candidate, error)
@@ -97,6 +99,8 @@ type EmployerResolver interface {
 	Offers(ctx context.Context, obj *ats.Employer, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.Offer], error)
 	Inquiries(ctx context.Context, obj *ats.Employer, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.Inquiry], error)
 	AuditEvents(ctx context.Context, obj *ats.Employer, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.AuditEvent], error)
+	APIKeys(ctx context.Context, obj *ats.Employer, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.ApiKey], error)
+	ReadEvents(ctx context.Context, obj *ats.Employer, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.ReadEvent], error)
 }
 type EmployerMemberResolver interface {
 	Employer(ctx context.Context, obj *ats.EmployerMember) (*ats.Employer, error)
@@ -124,16 +128,19 @@ type InquiryResolver interface {
 	UpdatedBy(ctx context.Context, obj *ats.Inquiry) (*ats.User, error)
 
 	Access(ctx context.Context, obj *ats.Inquiry) (*store.Access, error)
+	Answers(ctx context.Context, obj *ats.Inquiry, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.InquiryAnswer], error)
 }
 type InterviewResolver interface {
 	Application(ctx context.Context, obj *ats.Interview) (*ats.Application, error)
 
 	Interviewers(ctx context.Context, obj *ats.Interview) ([]*ats.User, error)
+	ScoredBy(ctx context.Context, obj *ats.Interview) ([]*ats.User, error)
 
 	UpdatedBy(ctx context.Context, obj *ats.Interview) (*ats.User, error)
 
 	CreatedBy(ctx context.Context, obj *ats.Interview) (*ats.User, error)
 	Access(ctx context.Context, obj *ats.Interview) (*store.Access, error)
+	Scorecards(ctx context.Context, obj *ats.Interview, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.Scorecard], error)
 }
 type InvitationResolver interface {
 	Employer(ctx context.Context, obj *ats.Invitation) (*ats.Employer, error)
@@ -155,6 +162,9 @@ type JobResolver interface {
 	Revisions(ctx context.Context, obj *ats.Job, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.JobRevision], error)
 	Applications(ctx context.Context, obj *ats.Job, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.Application], error)
 	Inquiries(ctx context.Context, obj *ats.Job, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.Inquiry], error)
+	Questions(ctx context.Context, obj *ats.Job, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.ScreeningQuestion], error)
+	Invitations(ctx context.Context, obj *ats.Job, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.JobInvitation], error)
+	Members(ctx context.Context, obj *ats.Job, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.JobMember], error)
 }
 type JobRevisionResolver interface {
 	Job(ctx context.Context, obj *ats.JobRevision) (*ats.Job, error)
@@ -170,6 +180,7 @@ type NotificationResolver interface {
 	User(ctx context.Context, obj *ats.Notification) (*ats.User, error)
 
 	Subject(ctx context.Context, obj *ats.Notification) (store.Record, error)
+	Job(ctx context.Context, obj *ats.Notification) (*ats.Job, error)
 
 	CreatedBy(ctx context.Context, obj *ats.Notification) (*ats.User, error)
 	UpdatedBy(ctx context.Context, obj *ats.Notification) (*ats.User, error)
@@ -181,12 +192,15 @@ type OfferResolver interface {
 	Employer(ctx context.Context, obj *ats.Offer) (*ats.Employer, error)
 	Candidate(ctx context.Context, obj *ats.Offer) (*ats.Candidate, error)
 
+	Replaces(ctx context.Context, obj *ats.Offer) (*ats.Offer, error)
+
 	ApprovedBy(ctx context.Context, obj *ats.Offer) (*ats.User, error)
 
 	UpdatedBy(ctx context.Context, obj *ats.Offer) (*ats.User, error)
 
 	CreatedBy(ctx context.Context, obj *ats.Offer) (*ats.User, error)
 	Access(ctx context.Context, obj *ats.Offer) (*store.Access, error)
+	Revisions(ctx context.Context, obj *ats.Offer, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.Offer], error)
 }
 type ReportResolver interface {
 	Target(ctx context.Context, obj *ats.Report) (store.Record, error)
@@ -228,11 +242,67 @@ type UserResolver interface {
 	HandledReports(ctx context.Context, obj *ats.User, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.Report], error)
 	Notifications(ctx context.Context, obj *ats.User, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.Notification], error)
 	AuditEvents(ctx context.Context, obj *ats.User, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.AuditEvent], error)
+	JobSeats(ctx context.Context, obj *ats.User, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.JobMember], error)
+	Scorecards(ctx context.Context, obj *ats.User, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[ats.Scorecard], error)
 }
 
 // endregion ************************** generated!.gotpl **************************
 
 // region    ***************************** args.gotpl *****************************
+
+func (ec *executionContext) field_Application_answers_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "filter",
+		func(ctx context.Context, v any) (*store.Input, error) {
+			return ec.unmarshalOScreeningAnswerFilter2ᚖhiregateᚋstoreᚐInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["filter"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "orderBy",
+		func(ctx context.Context, v any) (*store.Input, error) {
+			return ec.unmarshalOScreeningAnswerOrder2ᚖhiregateᚋstoreᚐInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["orderBy"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "last",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["last"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "before",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["before"] = arg5
+	return args, nil
+}
 
 func (ec *executionContext) field_Application_inquiries_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
@@ -302,6 +372,60 @@ func (ec *executionContext) field_Application_interviews_args(ctx context.Contex
 	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "orderBy",
 		func(ctx context.Context, v any) (*store.Input, error) {
 			return ec.unmarshalOInterviewOrder2ᚖhiregateᚋstoreᚐInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["orderBy"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "last",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["last"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "before",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["before"] = arg5
+	return args, nil
+}
+
+func (ec *executionContext) field_Application_notes_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "filter",
+		func(ctx context.Context, v any) (*store.Input, error) {
+			return ec.unmarshalONoteFilter2ᚖhiregateᚋstoreᚐInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["filter"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "orderBy",
+		func(ctx context.Context, v any) (*store.Input, error) {
+			return ec.unmarshalONoteOrder2ᚖhiregateᚋstoreᚐInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -558,6 +682,60 @@ func (ec *executionContext) field_Candidate_credentials_args(ctx context.Context
 	return args, nil
 }
 
+func (ec *executionContext) field_Candidate_jobInvitations_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "filter",
+		func(ctx context.Context, v any) (*store.Input, error) {
+			return ec.unmarshalOJobInvitationFilter2ᚖhiregateᚋstoreᚐInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["filter"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "orderBy",
+		func(ctx context.Context, v any) (*store.Input, error) {
+			return ec.unmarshalOJobInvitationOrder2ᚖhiregateᚋstoreᚐInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["orderBy"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "last",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["last"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "before",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["before"] = arg5
+	return args, nil
+}
+
 func (ec *executionContext) field_Candidate_offers_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -680,6 +858,60 @@ func (ec *executionContext) field_CredentialType_jobs_args(ctx context.Context, 
 	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "orderBy",
 		func(ctx context.Context, v any) (*store.Input, error) {
 			return ec.unmarshalOJobOrder2ᚖhiregateᚋstoreᚐInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["orderBy"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "last",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["last"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "before",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["before"] = arg5
+	return args, nil
+}
+
+func (ec *executionContext) field_Employer_apiKeys_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "filter",
+		func(ctx context.Context, v any) (*store.Input, error) {
+			return ec.unmarshalOApiKeyFilter2ᚖhiregateᚋstoreᚐInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["filter"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "orderBy",
+		func(ctx context.Context, v any) (*store.Input, error) {
+			return ec.unmarshalOApiKeyOrder2ᚖhiregateᚋstoreᚐInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -1098,6 +1330,60 @@ func (ec *executionContext) field_Employer_offers_args(ctx context.Context, rawA
 	return args, nil
 }
 
+func (ec *executionContext) field_Employer_readEvents_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "filter",
+		func(ctx context.Context, v any) (*store.Input, error) {
+			return ec.unmarshalOReadEventFilter2ᚖhiregateᚋstoreᚐInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["filter"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "orderBy",
+		func(ctx context.Context, v any) (*store.Input, error) {
+			return ec.unmarshalOReadEventOrder2ᚖhiregateᚋstoreᚐInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["orderBy"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "last",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["last"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "before",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["before"] = arg5
+	return args, nil
+}
+
 func (ec *executionContext) field_Employer_revisions_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -1112,6 +1398,114 @@ func (ec *executionContext) field_Employer_revisions_args(ctx context.Context, r
 	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "orderBy",
 		func(ctx context.Context, v any) (*store.Input, error) {
 			return ec.unmarshalOEmployerRevisionOrder2ᚖhiregateᚋstoreᚐInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["orderBy"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "last",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["last"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "before",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["before"] = arg5
+	return args, nil
+}
+
+func (ec *executionContext) field_Inquiry_answers_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "filter",
+		func(ctx context.Context, v any) (*store.Input, error) {
+			return ec.unmarshalOInquiryAnswerFilter2ᚖhiregateᚋstoreᚐInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["filter"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "orderBy",
+		func(ctx context.Context, v any) (*store.Input, error) {
+			return ec.unmarshalOInquiryAnswerOrder2ᚖhiregateᚋstoreᚐInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["orderBy"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "last",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["last"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "before",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["before"] = arg5
+	return args, nil
+}
+
+func (ec *executionContext) field_Interview_scorecards_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "filter",
+		func(ctx context.Context, v any) (*store.Input, error) {
+			return ec.unmarshalOScorecardFilter2ᚖhiregateᚋstoreᚐInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["filter"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "orderBy",
+		func(ctx context.Context, v any) (*store.Input, error) {
+			return ec.unmarshalOScorecardOrder2ᚖhiregateᚋstoreᚐInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -1260,6 +1654,168 @@ func (ec *executionContext) field_Job_inquiries_args(ctx context.Context, rawArg
 	return args, nil
 }
 
+func (ec *executionContext) field_Job_invitations_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "filter",
+		func(ctx context.Context, v any) (*store.Input, error) {
+			return ec.unmarshalOJobInvitationFilter2ᚖhiregateᚋstoreᚐInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["filter"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "orderBy",
+		func(ctx context.Context, v any) (*store.Input, error) {
+			return ec.unmarshalOJobInvitationOrder2ᚖhiregateᚋstoreᚐInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["orderBy"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "last",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["last"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "before",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["before"] = arg5
+	return args, nil
+}
+
+func (ec *executionContext) field_Job_members_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "filter",
+		func(ctx context.Context, v any) (*store.Input, error) {
+			return ec.unmarshalOJobMemberFilter2ᚖhiregateᚋstoreᚐInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["filter"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "orderBy",
+		func(ctx context.Context, v any) (*store.Input, error) {
+			return ec.unmarshalOJobMemberOrder2ᚖhiregateᚋstoreᚐInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["orderBy"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "last",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["last"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "before",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["before"] = arg5
+	return args, nil
+}
+
+func (ec *executionContext) field_Job_questions_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "filter",
+		func(ctx context.Context, v any) (*store.Input, error) {
+			return ec.unmarshalOScreeningQuestionFilter2ᚖhiregateᚋstoreᚐInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["filter"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "orderBy",
+		func(ctx context.Context, v any) (*store.Input, error) {
+			return ec.unmarshalOScreeningQuestionOrder2ᚖhiregateᚋstoreᚐInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["orderBy"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "last",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["last"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "before",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["before"] = arg5
+	return args, nil
+}
+
 func (ec *executionContext) field_Job_revisions_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -1274,6 +1830,60 @@ func (ec *executionContext) field_Job_revisions_args(ctx context.Context, rawArg
 	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "orderBy",
 		func(ctx context.Context, v any) (*store.Input, error) {
 			return ec.unmarshalOJobRevisionOrder2ᚖhiregateᚋstoreᚐInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["orderBy"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "last",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["last"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "before",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["before"] = arg5
+	return args, nil
+}
+
+func (ec *executionContext) field_Offer_revisions_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "filter",
+		func(ctx context.Context, v any) (*store.Input, error) {
+			return ec.unmarshalOOfferFilter2ᚖhiregateᚋstoreᚐInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["filter"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "orderBy",
+		func(ctx context.Context, v any) (*store.Input, error) {
+			return ec.unmarshalOOfferOrder2ᚖhiregateᚋstoreᚐInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -1638,6 +2248,60 @@ func (ec *executionContext) field_User_interviews_args(ctx context.Context, rawA
 	return args, nil
 }
 
+func (ec *executionContext) field_User_jobSeats_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "filter",
+		func(ctx context.Context, v any) (*store.Input, error) {
+			return ec.unmarshalOJobMemberFilter2ᚖhiregateᚋstoreᚐInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["filter"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "orderBy",
+		func(ctx context.Context, v any) (*store.Input, error) {
+			return ec.unmarshalOJobMemberOrder2ᚖhiregateᚋstoreᚐInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["orderBy"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "last",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["last"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "before",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["before"] = arg5
+	return args, nil
+}
+
 func (ec *executionContext) field_User_memberships_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -1800,6 +2464,60 @@ func (ec *executionContext) field_User_reports_args(ctx context.Context, rawArgs
 	return args, nil
 }
 
+func (ec *executionContext) field_User_scorecards_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "filter",
+		func(ctx context.Context, v any) (*store.Input, error) {
+			return ec.unmarshalOScorecardFilter2ᚖhiregateᚋstoreᚐInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["filter"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "orderBy",
+		func(ctx context.Context, v any) (*store.Input, error) {
+			return ec.unmarshalOScorecardOrder2ᚖhiregateᚋstoreᚐInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["orderBy"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "last",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["last"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "before",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["before"] = arg5
+	return args, nil
+}
+
 // endregion ***************************** args.gotpl *****************************
 
 // region    **************************** field.gotpl *****************************
@@ -1900,6 +2618,13 @@ func (ec *executionContext) fieldContext_Application_employer(_ context.Context,
 	return fc, nil
 }
 
+func (ec *executionContext) _Application_isConfidential(ctx context.Context, field graphql.CollectedField, obj *ats.Application) (ret graphql.Marshaler) {
+	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.IsConfidential)
+}
+func (ec *executionContext) fieldContext_Application_isConfidential(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Application", field, false, false, "Boolean")
+}
+
 func (ec *executionContext) _Application_stage(ctx context.Context, field graphql.CollectedField, obj *ats.Application) (ret graphql.Marshaler) {
 	return ec.marshalNStage2hiregateᚋinternalᚋrecruitingᚋatsᚐStage(ctx, field.Selections, obj.Stage)
 }
@@ -1972,6 +2697,13 @@ func (ec *executionContext) _Application_rejectionReason(ctx context.Context, fi
 }
 func (ec *executionContext) fieldContext_Application_rejectionReason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Application", field, false, false, "RejectionReason")
+}
+
+func (ec *executionContext) _Application_rejectedFrom(ctx context.Context, field graphql.CollectedField, obj *ats.Application) (ret graphql.Marshaler) {
+	return ec.marshalOStage2ᚖhiregateᚋinternalᚋrecruitingᚋatsᚐStage(ctx, field.Selections, obj.RejectedFrom)
+}
+func (ec *executionContext) fieldContext_Application_rejectedFrom(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Application", field, false, false, "Stage")
 }
 
 func (ec *executionContext) _Application_rejectionMessage(ctx context.Context, field graphql.CollectedField, obj *ats.Application) (ret graphql.Marshaler) {
@@ -2279,6 +3011,101 @@ func (ec *executionContext) fieldContext_Application_inquiries(ctx context.Conte
 		return fc, err
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Application_answers(ctx context.Context, field graphql.CollectedField, obj *ats.Application) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Application_answers(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Application().Answers(ctx, obj, fc.Args["filter"].(*store.Input), fc.Args["orderBy"].(*store.Input), fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Connection[ats.ScreeningAnswer]) graphql.Marshaler {
+			return ec.marshalNScreeningAnswerConnection2ᚖhiregateᚋstoreᚐConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Application_answers(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Application",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ScreeningAnswerConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Application_answers_args); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Application_notes(ctx context.Context, field graphql.CollectedField, obj *ats.Application) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Application_notes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Application().Notes(ctx, obj, fc.Args["filter"].(*store.Input), fc.Args["orderBy"].(*store.Input), fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Connection[ats.Note]) graphql.Marshaler {
+			return ec.marshalNNoteConnection2ᚖhiregateᚋstoreᚐConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Application_notes(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Application",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_NoteConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Application_notes_args); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Application_anonymizedAt(ctx context.Context, field graphql.CollectedField, obj *ats.Application) (ret graphql.Marshaler) {
+	return ec.marshalODateTime2ᚖtimeᚐTime(ctx, field.Selections, obj.AnonymizedAt)
+}
+func (ec *executionContext) fieldContext_Application_anonymizedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Application", field, false, false, "DateTime")
 }
 
 func (ec *executionContext) _AuditEvent_employer(ctx context.Context, field graphql.CollectedField, obj *ats.AuditEvent) (ret graphql.Marshaler) {
@@ -2591,6 +3418,27 @@ func (ec *executionContext) fieldContext_AuditEvent_access(_ context.Context, fi
 	return fc, nil
 }
 
+func (ec *executionContext) _AuditEvent_accessLevel(ctx context.Context, field graphql.CollectedField, obj *ats.AuditEvent) (ret graphql.Marshaler) {
+	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.AccessLevel)
+}
+func (ec *executionContext) fieldContext_AuditEvent_accessLevel(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("AuditEvent", field, false, false, "String")
+}
+
+func (ec *executionContext) _AuditEvent_apiKeyId(ctx context.Context, field graphql.CollectedField, obj *ats.AuditEvent) (ret graphql.Marshaler) {
+	return ec.marshalOID2ᚖstring(ctx, field.Selections, obj.APIKeyID)
+}
+func (ec *executionContext) fieldContext_AuditEvent_apiKeyId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("AuditEvent", field, false, false, "ID")
+}
+
+func (ec *executionContext) _AuditEvent_apiKeyName(ctx context.Context, field graphql.CollectedField, obj *ats.AuditEvent) (ret graphql.Marshaler) {
+	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.APIKeyName)
+}
+func (ec *executionContext) fieldContext_AuditEvent_apiKeyName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("AuditEvent", field, false, false, "String")
+}
+
 func (ec *executionContext) _Candidate_fullName(ctx context.Context, field graphql.CollectedField, obj *ats.Candidate) (ret graphql.Marshaler) {
 	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.FullName)
 }
@@ -2625,6 +3473,38 @@ func (ec *executionContext) fieldContext_Candidate_user(_ context.Context, field
 		IsResolver: true,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_User(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Candidate_employer(ctx context.Context, field graphql.CollectedField, obj *ats.Candidate) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Candidate_employer(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Candidate().Employer(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *ats.Employer) graphql.Marshaler {
+			return ec.marshalOEmployer2ᚖhiregateᚋinternalᚋrecruitingᚋatsᚐEmployer(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Candidate_employer(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Candidate",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Employer(ctx, field)
 		},
 	}
 	return fc, nil
@@ -3088,6 +3968,50 @@ func (ec *executionContext) fieldContext_Candidate_offers(ctx context.Context, f
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Candidate_offers_args); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Candidate_jobInvitations(ctx context.Context, field graphql.CollectedField, obj *ats.Candidate) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Candidate_jobInvitations(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Candidate().JobInvitations(ctx, obj, fc.Args["filter"].(*store.Input), fc.Args["orderBy"].(*store.Input), fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Connection[ats.JobInvitation]) graphql.Marshaler {
+			return ec.marshalNJobInvitationConnection2ᚖhiregateᚋstoreᚐConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Candidate_jobInvitations(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Candidate",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_JobInvitationConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Candidate_jobInvitations_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -3767,6 +4691,13 @@ func (ec *executionContext) fieldContext_Employer_serviceExpiresAt(_ context.Con
 	return graphql.NewScalarFieldContext("Employer", field, false, false, "DateTime")
 }
 
+func (ec *executionContext) _Employer_restrictsOfferPay(ctx context.Context, field graphql.CollectedField, obj *ats.Employer) (ret graphql.Marshaler) {
+	return ec.marshalOBoolean2ᚖbool(ctx, field.Selections, obj.RestrictsOfferPay)
+}
+func (ec *executionContext) fieldContext_Employer_restrictsOfferPay(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Employer", field, false, false, "Boolean")
+}
+
 func (ec *executionContext) _Employer_createdBy(ctx context.Context, field graphql.CollectedField, obj *ats.Employer) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -4236,6 +5167,101 @@ func (ec *executionContext) fieldContext_Employer_auditEvents(ctx context.Contex
 	return fc, nil
 }
 
+func (ec *executionContext) _Employer_apiKeys(ctx context.Context, field graphql.CollectedField, obj *ats.Employer) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Employer_apiKeys(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Employer().APIKeys(ctx, obj, fc.Args["filter"].(*store.Input), fc.Args["orderBy"].(*store.Input), fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Connection[ats.ApiKey]) graphql.Marshaler {
+			return ec.marshalNApiKeyConnection2ᚖhiregateᚋstoreᚐConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Employer_apiKeys(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Employer",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ApiKeyConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Employer_apiKeys_args); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Employer_readEvents(ctx context.Context, field graphql.CollectedField, obj *ats.Employer) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Employer_readEvents(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Employer().ReadEvents(ctx, obj, fc.Args["filter"].(*store.Input), fc.Args["orderBy"].(*store.Input), fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Connection[ats.ReadEvent]) graphql.Marshaler {
+			return ec.marshalNReadEventConnection2ᚖhiregateᚋstoreᚐConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Employer_readEvents(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Employer",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ReadEventConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Employer_readEvents_args); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Employer_retentionMonths(ctx context.Context, field graphql.CollectedField, obj *ats.Employer) (ret graphql.Marshaler) {
+	return ec.marshalOInt2ᚖint(ctx, field.Selections, obj.RetentionMonths)
+}
+func (ec *executionContext) fieldContext_Employer_retentionMonths(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Employer", field, false, false, "Int")
+}
+
 func (ec *executionContext) _EmployerMember_employer(ctx context.Context, field graphql.CollectedField, obj *ats.EmployerMember) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -4702,6 +5728,13 @@ func (ec *executionContext) fieldContext_Inquiry_employer(_ context.Context, fie
 	return fc, nil
 }
 
+func (ec *executionContext) _Inquiry_isConfidential(ctx context.Context, field graphql.CollectedField, obj *ats.Inquiry) (ret graphql.Marshaler) {
+	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.IsConfidential)
+}
+func (ec *executionContext) fieldContext_Inquiry_isConfidential(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Inquiry", field, false, false, "Boolean")
+}
+
 func (ec *executionContext) _Inquiry_fullName(ctx context.Context, field graphql.CollectedField, obj *ats.Inquiry) (ret graphql.Marshaler) {
 	return ec.marshalNString2string(ctx, field.Selections, obj.FullName)
 }
@@ -4932,6 +5965,57 @@ func (ec *executionContext) fieldContext_Inquiry_access(_ context.Context, field
 	return fc, nil
 }
 
+func (ec *executionContext) _Inquiry_answers(ctx context.Context, field graphql.CollectedField, obj *ats.Inquiry) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Inquiry_answers(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Inquiry().Answers(ctx, obj, fc.Args["filter"].(*store.Input), fc.Args["orderBy"].(*store.Input), fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Connection[ats.InquiryAnswer]) graphql.Marshaler {
+			return ec.marshalNInquiryAnswerConnection2ᚖhiregateᚋstoreᚐConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Inquiry_answers(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Inquiry",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_InquiryAnswerConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Inquiry_answers_args); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Inquiry_anonymizedAt(ctx context.Context, field graphql.CollectedField, obj *ats.Inquiry) (ret graphql.Marshaler) {
+	return ec.marshalODateTime2ᚖtimeᚐTime(ctx, field.Selections, obj.AnonymizedAt)
+}
+func (ec *executionContext) fieldContext_Inquiry_anonymizedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Inquiry", field, false, false, "DateTime")
+}
+
 func (ec *executionContext) _Interview_application(ctx context.Context, field graphql.CollectedField, obj *ats.Interview) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -4962,6 +6046,13 @@ func (ec *executionContext) fieldContext_Interview_application(_ context.Context
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Interview_isConfidential(ctx context.Context, field graphql.CollectedField, obj *ats.Interview) (ret graphql.Marshaler) {
+	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.IsConfidential)
+}
+func (ec *executionContext) fieldContext_Interview_isConfidential(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Interview", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _Interview_round(ctx context.Context, field graphql.CollectedField, obj *ats.Interview) (ret graphql.Marshaler) {
@@ -5029,6 +6120,61 @@ func (ec *executionContext) fieldContext_Interview_interviewers(_ context.Contex
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Interview_scoredBy(ctx context.Context, field graphql.CollectedField, obj *ats.Interview) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Interview_scoredBy(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Interview().ScoredBy(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*ats.User) graphql.Marshaler {
+			return ec.marshalNUser2ᚕᚖhiregateᚋinternalᚋrecruitingᚋatsᚐUserᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Interview_scoredBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Interview",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Interview_warnings(ctx context.Context, field graphql.CollectedField, obj *ats.Interview) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Interview_warnings(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Warnings, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Interview_warnings(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Interview", field, false, false, "String")
 }
 
 func (ec *executionContext) _Interview_status(ctx context.Context, field graphql.CollectedField, obj *ats.Interview) (ret graphql.Marshaler) {
@@ -5172,6 +6318,50 @@ func (ec *executionContext) fieldContext_Interview_access(_ context.Context, fie
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_Access(ctx, field)
 		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Interview_scorecards(ctx context.Context, field graphql.CollectedField, obj *ats.Interview) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Interview_scorecards(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Interview().Scorecards(ctx, obj, fc.Args["filter"].(*store.Input), fc.Args["orderBy"].(*store.Input), fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Connection[ats.Scorecard]) graphql.Marshaler {
+			return ec.marshalNScorecardConnection2ᚖhiregateᚋstoreᚐConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Interview_scorecards(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Interview",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ScorecardConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Interview_scorecards_args); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
 	}
 	return fc, nil
 }
@@ -5603,6 +6793,36 @@ func (ec *executionContext) fieldContext_Job_reviewNote(_ context.Context, field
 	return graphql.NewScalarFieldContext("Job", field, false, false, "String")
 }
 
+func (ec *executionContext) _Job_isConfidential(ctx context.Context, field graphql.CollectedField, obj *ats.Job) (ret graphql.Marshaler) {
+	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.IsConfidential)
+}
+func (ec *executionContext) fieldContext_Job_isConfidential(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Job", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _Job_scorecardCriteria(ctx context.Context, field graphql.CollectedField, obj *ats.Job) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Job_scorecardCriteria(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ScorecardCriteria, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Job_scorecardCriteria(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Job", field, false, false, "String")
+}
+
 func (ec *executionContext) _Job_isFeatured(ctx context.Context, field graphql.CollectedField, obj *ats.Job) (ret graphql.Marshaler) {
 	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.IsFeatured)
 }
@@ -5867,6 +7087,138 @@ func (ec *executionContext) fieldContext_Job_inquiries(ctx context.Context, fiel
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Job_inquiries_args); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Job_questions(ctx context.Context, field graphql.CollectedField, obj *ats.Job) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Job_questions(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Job().Questions(ctx, obj, fc.Args["filter"].(*store.Input), fc.Args["orderBy"].(*store.Input), fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Connection[ats.ScreeningQuestion]) graphql.Marshaler {
+			return ec.marshalNScreeningQuestionConnection2ᚖhiregateᚋstoreᚐConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Job_questions(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Job",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ScreeningQuestionConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Job_questions_args); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Job_invitations(ctx context.Context, field graphql.CollectedField, obj *ats.Job) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Job_invitations(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Job().Invitations(ctx, obj, fc.Args["filter"].(*store.Input), fc.Args["orderBy"].(*store.Input), fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Connection[ats.JobInvitation]) graphql.Marshaler {
+			return ec.marshalNJobInvitationConnection2ᚖhiregateᚋstoreᚐConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Job_invitations(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Job",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_JobInvitationConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Job_invitations_args); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Job_members(ctx context.Context, field graphql.CollectedField, obj *ats.Job) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Job_members(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Job().Members(ctx, obj, fc.Args["filter"].(*store.Input), fc.Args["orderBy"].(*store.Input), fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Connection[ats.JobMember]) graphql.Marshaler {
+			return ec.marshalNJobMemberConnection2ᚖhiregateᚋstoreᚐConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Job_members(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Job",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_JobMemberConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Job_members_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6320,6 +7672,45 @@ func (ec *executionContext) fieldContext_Notification_subject(_ context.Context,
 	return fc, nil
 }
 
+func (ec *executionContext) _Notification_job(ctx context.Context, field graphql.CollectedField, obj *ats.Notification) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Notification_job(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Notification().Job(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *ats.Job) graphql.Marshaler {
+			return ec.marshalOJob2ᚖhiregateᚋinternalᚋrecruitingᚋatsᚐJob(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Notification_job(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Notification",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Job(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Notification_isConfidential(ctx context.Context, field graphql.CollectedField, obj *ats.Notification) (ret graphql.Marshaler) {
+	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.IsConfidential)
+}
+func (ec *executionContext) fieldContext_Notification_isConfidential(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Notification", field, false, false, "Boolean")
+}
+
 func (ec *executionContext) _Notification_readAt(ctx context.Context, field graphql.CollectedField, obj *ats.Notification) (ret graphql.Marshaler) {
 	return ec.marshalODateTime2ᚖtimeᚐTime(ctx, field.Selections, obj.ReadAt)
 }
@@ -6535,6 +7926,45 @@ func (ec *executionContext) fieldContext_Offer_candidate(_ context.Context, fiel
 		IsResolver: true,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_Candidate(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Offer_isConfidential(ctx context.Context, field graphql.CollectedField, obj *ats.Offer) (ret graphql.Marshaler) {
+	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.IsConfidential)
+}
+func (ec *executionContext) fieldContext_Offer_isConfidential(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Offer", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _Offer_replaces(ctx context.Context, field graphql.CollectedField, obj *ats.Offer) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Offer_replaces(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Offer().Replaces(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *ats.Offer) graphql.Marshaler {
+			return ec.marshalOOffer2ᚖhiregateᚋinternalᚋrecruitingᚋatsᚐOffer(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Offer_replaces(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Offer",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Offer(ctx, field)
 		},
 	}
 	return fc, nil
@@ -6762,6 +8192,50 @@ func (ec *executionContext) fieldContext_Offer_access(_ context.Context, field g
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_Access(ctx, field)
 		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Offer_revisions(ctx context.Context, field graphql.CollectedField, obj *ats.Offer) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Offer_revisions(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Offer().Revisions(ctx, obj, fc.Args["filter"].(*store.Input), fc.Args["orderBy"].(*store.Input), fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Connection[ats.Offer]) graphql.Marshaler {
+			return ec.marshalNOfferConnection2ᚖhiregateᚋstoreᚐConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Offer_revisions(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Offer",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_OfferConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Offer_revisions_args); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
 	}
 	return fc, nil
 }
@@ -7307,6 +8781,13 @@ func (ec *executionContext) fieldContext_StageChange_application(_ context.Conte
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _StageChange_isConfidential(ctx context.Context, field graphql.CollectedField, obj *ats.StageChange) (ret graphql.Marshaler) {
+	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.IsConfidential)
+}
+func (ec *executionContext) fieldContext_StageChange_isConfidential(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StageChange", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _StageChange_from(ctx context.Context, field graphql.CollectedField, obj *ats.StageChange) (ret graphql.Marshaler) {
@@ -7918,6 +9399,94 @@ func (ec *executionContext) fieldContext_User_auditEvents(ctx context.Context, f
 	return fc, nil
 }
 
+func (ec *executionContext) _User_jobSeats(ctx context.Context, field graphql.CollectedField, obj *ats.User) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_User_jobSeats(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.User().JobSeats(ctx, obj, fc.Args["filter"].(*store.Input), fc.Args["orderBy"].(*store.Input), fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Connection[ats.JobMember]) graphql.Marshaler {
+			return ec.marshalNJobMemberConnection2ᚖhiregateᚋstoreᚐConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_User_jobSeats(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "User",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_JobMemberConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_User_jobSeats_args); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _User_scorecards(ctx context.Context, field graphql.CollectedField, obj *ats.User) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_User_scorecards(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.User().Scorecards(ctx, obj, fc.Args["filter"].(*store.Input), fc.Args["orderBy"].(*store.Input), fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Connection[ats.Scorecard]) graphql.Marshaler {
+			return ec.marshalNScorecardConnection2ᚖhiregateᚋstoreᚐConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_User_scorecards(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "User",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ScorecardConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_User_scorecards_args); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 // endregion **************************** field.gotpl *****************************
 
 // region    **************************** input.gotpl *****************************
@@ -7935,8 +9504,7 @@ var applicationImplementors = []string{"Application", "Node"}
 func (ec *executionContext) _Application(ctx context.Context, sel ast.SelectionSet, obj *ats.Application) graphql.Marshaler {
 	fields := ec.collectFields(sel, applicationImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -7954,6 +9522,11 @@ func (ec *executionContext) _Application(ctx context.Context, sel ast.SelectionS
 		case "employer":
 			out.Values[i] = ec._Application_employer(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "isConfidential":
+			out.Values[i] = ec._Application_isConfidential(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
 		case "stage":
@@ -7988,6 +9561,11 @@ func (ec *executionContext) _Application(ctx context.Context, sel ast.SelectionS
 			}
 		case "rejectionReason":
 			out.Values[i] = ec._Application_rejectionReason(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "rejectedFrom":
+			out.Values[i] = ec._Application_rejectedFrom(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
@@ -8051,22 +9629,32 @@ func (ec *executionContext) _Application(ctx context.Context, sel ast.SelectionS
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "answers":
+			out.Values[i] = ec._Application_answers(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "notes":
+			out.Values[i] = ec._Application_notes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "anonymizedAt":
+			out.Values[i] = ec._Application_anonymizedAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("Application", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var auditEventImplementors = []string{"AuditEvent", "Node"}
@@ -8074,8 +9662,7 @@ var auditEventImplementors = []string{"AuditEvent", "Node"}
 func (ec *executionContext) _AuditEvent(ctx context.Context, sel ast.SelectionSet, obj *ats.AuditEvent) graphql.Marshaler {
 	fields := ec.collectFields(sel, auditEventImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -8165,22 +9752,32 @@ func (ec *executionContext) _AuditEvent(ctx context.Context, sel ast.SelectionSe
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "accessLevel":
+			out.Values[i] = ec._AuditEvent_accessLevel(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "apiKeyId":
+			out.Values[i] = ec._AuditEvent_apiKeyId(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "apiKeyName":
+			out.Values[i] = ec._AuditEvent_apiKeyName(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("AuditEvent", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var candidateImplementors = []string{"Candidate", "Node"}
@@ -8188,8 +9785,7 @@ var candidateImplementors = []string{"Candidate", "Node"}
 func (ec *executionContext) _Candidate(ctx context.Context, sel ast.SelectionSet, obj *ats.Candidate) graphql.Marshaler {
 	fields := ec.collectFields(sel, candidateImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -8201,6 +9797,11 @@ func (ec *executionContext) _Candidate(ctx context.Context, sel ast.SelectionSet
 			}
 		case "user":
 			out.Values[i] = ec._Candidate_user(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "employer":
+			out.Values[i] = ec._Candidate_employer(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
@@ -8349,22 +9950,22 @@ func (ec *executionContext) _Candidate(ctx context.Context, sel ast.SelectionSet
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "jobInvitations":
+			out.Values[i] = ec._Candidate_jobInvitations(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("Candidate", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var candidateCredentialImplementors = []string{"CandidateCredential", "Node"}
@@ -8372,8 +9973,7 @@ var candidateCredentialImplementors = []string{"CandidateCredential", "Node"}
 func (ec *executionContext) _CandidateCredential(ctx context.Context, sel ast.SelectionSet, obj *ats.CandidateCredential) graphql.Marshaler {
 	fields := ec.collectFields(sel, candidateCredentialImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -8462,18 +10062,13 @@ func (ec *executionContext) _CandidateCredential(ctx context.Context, sel ast.Se
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("CandidateCredential", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var credentialTypeImplementors = []string{"CredentialType", "Node"}
@@ -8481,8 +10076,7 @@ var credentialTypeImplementors = []string{"CredentialType", "Node"}
 func (ec *executionContext) _CredentialType(ctx context.Context, sel ast.SelectionSet, obj *ats.CredentialType) graphql.Marshaler {
 	fields := ec.collectFields(sel, credentialTypeImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -8556,18 +10150,13 @@ func (ec *executionContext) _CredentialType(ctx context.Context, sel ast.Selecti
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("CredentialType", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var employerImplementors = []string{"Employer", "Node"}
@@ -8575,8 +10164,7 @@ var employerImplementors = []string{"Employer", "Node"}
 func (ec *executionContext) _Employer(ctx context.Context, sel ast.SelectionSet, obj *ats.Employer) graphql.Marshaler {
 	fields := ec.collectFields(sel, employerImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -8656,6 +10244,11 @@ func (ec *executionContext) _Employer(ctx context.Context, sel ast.SelectionSet,
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "restrictsOfferPay":
+			out.Values[i] = ec._Employer_restrictsOfferPay(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "createdBy":
 			out.Values[i] = ec._Employer_createdBy(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
@@ -8726,22 +10319,32 @@ func (ec *executionContext) _Employer(ctx context.Context, sel ast.SelectionSet,
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "apiKeys":
+			out.Values[i] = ec._Employer_apiKeys(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "readEvents":
+			out.Values[i] = ec._Employer_readEvents(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "retentionMonths":
+			out.Values[i] = ec._Employer_retentionMonths(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("Employer", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var employerMemberImplementors = []string{"EmployerMember", "Node"}
@@ -8749,8 +10352,7 @@ var employerMemberImplementors = []string{"EmployerMember", "Node"}
 func (ec *executionContext) _EmployerMember(ctx context.Context, sel ast.SelectionSet, obj *ats.EmployerMember) graphql.Marshaler {
 	fields := ec.collectFields(sel, employerMemberImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -8809,18 +10411,13 @@ func (ec *executionContext) _EmployerMember(ctx context.Context, sel ast.Selecti
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("EmployerMember", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var employerRevisionImplementors = []string{"EmployerRevision", "Node"}
@@ -8828,8 +10425,7 @@ var employerRevisionImplementors = []string{"EmployerRevision", "Node"}
 func (ec *executionContext) _EmployerRevision(ctx context.Context, sel ast.SelectionSet, obj *ats.EmployerRevision) graphql.Marshaler {
 	fields := ec.collectFields(sel, employerRevisionImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -8903,18 +10499,13 @@ func (ec *executionContext) _EmployerRevision(ctx context.Context, sel ast.Selec
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("EmployerRevision", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var inquiryImplementors = []string{"Inquiry", "Node"}
@@ -8922,8 +10513,7 @@ var inquiryImplementors = []string{"Inquiry", "Node"}
 func (ec *executionContext) _Inquiry(ctx context.Context, sel ast.SelectionSet, obj *ats.Inquiry) graphql.Marshaler {
 	fields := ec.collectFields(sel, inquiryImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -8936,6 +10526,11 @@ func (ec *executionContext) _Inquiry(ctx context.Context, sel ast.SelectionSet, 
 		case "employer":
 			out.Values[i] = ec._Inquiry_employer(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "isConfidential":
+			out.Values[i] = ec._Inquiry_isConfidential(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
 		case "fullName":
@@ -9013,22 +10608,27 @@ func (ec *executionContext) _Inquiry(ctx context.Context, sel ast.SelectionSet, 
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "answers":
+			out.Values[i] = ec._Inquiry_answers(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "anonymizedAt":
+			out.Values[i] = ec._Inquiry_anonymizedAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("Inquiry", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var interviewImplementors = []string{"Interview", "Node"}
@@ -9036,14 +10636,18 @@ var interviewImplementors = []string{"Interview", "Node"}
 func (ec *executionContext) _Interview(ctx context.Context, sel ast.SelectionSet, obj *ats.Interview) graphql.Marshaler {
 	fields := ec.collectFields(sel, interviewImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
 			out.Values[i] = graphql.MarshalString("Interview")
 		case "application":
 			out.Values[i] = ec._Interview_application(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "isConfidential":
+			out.Values[i] = ec._Interview_isConfidential(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -9074,6 +10678,16 @@ func (ec *executionContext) _Interview(ctx context.Context, sel ast.SelectionSet
 			}
 		case "interviewers":
 			out.Values[i] = ec._Interview_interviewers(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "scoredBy":
+			out.Values[i] = ec._Interview_scoredBy(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "warnings":
+			out.Values[i] = ec._Interview_warnings(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -9127,22 +10741,22 @@ func (ec *executionContext) _Interview(ctx context.Context, sel ast.SelectionSet
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "scorecards":
+			out.Values[i] = ec._Interview_scorecards(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("Interview", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var invitationImplementors = []string{"Invitation", "Node"}
@@ -9150,8 +10764,7 @@ var invitationImplementors = []string{"Invitation", "Node"}
 func (ec *executionContext) _Invitation(ctx context.Context, sel ast.SelectionSet, obj *ats.Invitation) graphql.Marshaler {
 	fields := ec.collectFields(sel, invitationImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -9220,18 +10833,13 @@ func (ec *executionContext) _Invitation(ctx context.Context, sel ast.SelectionSe
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("Invitation", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var jobImplementors = []string{"Job", "Node"}
@@ -9239,8 +10847,7 @@ var jobImplementors = []string{"Job", "Node"}
 func (ec *executionContext) _Job(ctx context.Context, sel ast.SelectionSet, obj *ats.Job) graphql.Marshaler {
 	fields := ec.collectFields(sel, jobImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -9365,6 +10972,16 @@ func (ec *executionContext) _Job(ctx context.Context, sel ast.SelectionSet, obj 
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "isConfidential":
+			out.Values[i] = ec._Job_isConfidential(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "scorecardCriteria":
+			out.Values[i] = ec._Job_scorecardCriteria(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "isFeatured":
 			out.Values[i] = ec._Job_isFeatured(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -9425,22 +11042,32 @@ func (ec *executionContext) _Job(ctx context.Context, sel ast.SelectionSet, obj 
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "questions":
+			out.Values[i] = ec._Job_questions(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "invitations":
+			out.Values[i] = ec._Job_invitations(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "members":
+			out.Values[i] = ec._Job_members(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("Job", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var jobRevisionImplementors = []string{"JobRevision", "Node"}
@@ -9448,8 +11075,7 @@ var jobRevisionImplementors = []string{"JobRevision", "Node"}
 func (ec *executionContext) _JobRevision(ctx context.Context, sel ast.SelectionSet, obj *ats.JobRevision) graphql.Marshaler {
 	fields := ec.collectFields(sel, jobRevisionImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -9593,18 +11219,13 @@ func (ec *executionContext) _JobRevision(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("JobRevision", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var notificationImplementors = []string{"Notification", "Node"}
@@ -9612,8 +11233,7 @@ var notificationImplementors = []string{"Notification", "Node"}
 func (ec *executionContext) _Notification(ctx context.Context, sel ast.SelectionSet, obj *ats.Notification) graphql.Marshaler {
 	fields := ec.collectFields(sel, notificationImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -9646,6 +11266,16 @@ func (ec *executionContext) _Notification(ctx context.Context, sel ast.Selection
 		case "subject":
 			out.Values[i] = ec._Notification_subject(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "job":
+			out.Values[i] = ec._Notification_job(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "isConfidential":
+			out.Values[i] = ec._Notification_isConfidential(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
 		case "readAt":
@@ -9687,18 +11317,13 @@ func (ec *executionContext) _Notification(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("Notification", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var offerImplementors = []string{"Offer", "Node"}
@@ -9706,8 +11331,7 @@ var offerImplementors = []string{"Offer", "Node"}
 func (ec *executionContext) _Offer(ctx context.Context, sel ast.SelectionSet, obj *ats.Offer) graphql.Marshaler {
 	fields := ec.collectFields(sel, offerImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -9724,6 +11348,16 @@ func (ec *executionContext) _Offer(ctx context.Context, sel ast.SelectionSet, ob
 			}
 		case "candidate":
 			out.Values[i] = ec._Offer_candidate(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "isConfidential":
+			out.Values[i] = ec._Offer_isConfidential(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "replaces":
+			out.Values[i] = ec._Offer_replaces(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
@@ -9817,22 +11451,22 @@ func (ec *executionContext) _Offer(ctx context.Context, sel ast.SelectionSet, ob
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "revisions":
+			out.Values[i] = ec._Offer_revisions(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("Offer", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var reportImplementors = []string{"Report", "Node"}
@@ -9840,8 +11474,7 @@ var reportImplementors = []string{"Report", "Node"}
 func (ec *executionContext) _Report(ctx context.Context, sel ast.SelectionSet, obj *ats.Report) graphql.Marshaler {
 	fields := ec.collectFields(sel, reportImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -9930,18 +11563,13 @@ func (ec *executionContext) _Report(ctx context.Context, sel ast.SelectionSet, o
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("Report", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var skillImplementors = []string{"Skill", "Node"}
@@ -9949,8 +11577,7 @@ var skillImplementors = []string{"Skill", "Node"}
 func (ec *executionContext) _Skill(ctx context.Context, sel ast.SelectionSet, obj *ats.Skill) graphql.Marshaler {
 	fields := ec.collectFields(sel, skillImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -10019,18 +11646,13 @@ func (ec *executionContext) _Skill(ctx context.Context, sel ast.SelectionSet, ob
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("Skill", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var stageChangeImplementors = []string{"StageChange", "Node"}
@@ -10038,14 +11660,18 @@ var stageChangeImplementors = []string{"StageChange", "Node"}
 func (ec *executionContext) _StageChange(ctx context.Context, sel ast.SelectionSet, obj *ats.StageChange) graphql.Marshaler {
 	fields := ec.collectFields(sel, stageChangeImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
 			out.Values[i] = graphql.MarshalString("StageChange")
 		case "application":
 			out.Values[i] = ec._StageChange_application(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "isConfidential":
+			out.Values[i] = ec._StageChange_isConfidential(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -10093,18 +11719,13 @@ func (ec *executionContext) _StageChange(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("StageChange", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var userImplementors = []string{"User", "Node"}
@@ -10112,8 +11733,7 @@ var userImplementors = []string{"User", "Node"}
 func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj *ats.User) graphql.Marshaler {
 	fields := ec.collectFields(sel, userImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -10203,22 +11823,27 @@ func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "jobSeats":
+			out.Values[i] = ec._User_jobSeats(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "scorecards":
+			out.Values[i] = ec._User_scorecards(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("User", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 // endregion **************************** object.gotpl ****************************

@@ -78,6 +78,14 @@ func (employerResolver) AuditEvents(ctx context.Context, row *ats.Employer, filt
 	return loaders.Page[ats.AuditEvent](ctx, row, store.Query{Filter: filter, OrderBy: orderBy, First: first, After: after, Last: last, Before: before})
 }
 
+func (employerResolver) APIKeys(ctx context.Context, row *ats.Employer, filter, orderBy *store.Input, first *int, after *string, last *int, before *string) (*ats.ApiKeyConnection, error) {
+	return loaders.Page[ats.ApiKey](ctx, row, store.Query{Filter: filter, OrderBy: orderBy, First: first, After: after, Last: last, Before: before})
+}
+
+func (employerResolver) ReadEvents(ctx context.Context, row *ats.Employer, filter, orderBy *store.Input, first *int, after *string, last *int, before *string) (*ats.ReadEventConnection, error) {
+	return loaders.Page[ats.ReadEvent](ctx, row, store.Query{Filter: filter, OrderBy: orderBy, First: first, After: after, Last: last, Before: before})
+}
+
 func (mutationResolver) CreateEmployer(ctx context.Context, input store.Input) (*ats.Employer, error) {
 	return resolve.Create[ats.Employer](ctx, input)
 }
@@ -270,6 +278,18 @@ func (jobResolver) Inquiries(ctx context.Context, row *ats.Job, filter, orderBy 
 	return loaders.Page[ats.Inquiry](ctx, row, store.Query{Filter: filter, OrderBy: orderBy, First: first, After: after, Last: last, Before: before})
 }
 
+func (jobResolver) Questions(ctx context.Context, row *ats.Job, filter, orderBy *store.Input, first *int, after *string, last *int, before *string) (*ats.ScreeningQuestionConnection, error) {
+	return loaders.Page[ats.ScreeningQuestion](ctx, row, store.Query{Filter: filter, OrderBy: orderBy, First: first, After: after, Last: last, Before: before})
+}
+
+func (jobResolver) Invitations(ctx context.Context, row *ats.Job, filter, orderBy *store.Input, first *int, after *string, last *int, before *string) (*ats.JobInvitationConnection, error) {
+	return loaders.Page[ats.JobInvitation](ctx, row, store.Query{Filter: filter, OrderBy: orderBy, First: first, After: after, Last: last, Before: before})
+}
+
+func (jobResolver) Members(ctx context.Context, row *ats.Job, filter, orderBy *store.Input, first *int, after *string, last *int, before *string) (*ats.JobMemberConnection, error) {
+	return loaders.Page[ats.JobMember](ctx, row, store.Query{Filter: filter, OrderBy: orderBy, First: first, After: after, Last: last, Before: before})
+}
+
 func (mutationResolver) CreateJob(ctx context.Context, input store.Input) (*ats.Job, error) {
 	return resolve.Create[ats.Job](ctx, input)
 }
@@ -352,6 +372,10 @@ func (candidateResolver) User(ctx context.Context, row *ats.Candidate) (*ats.Use
 	return loaders.One[ats.User](ctx, row)
 }
 
+func (candidateResolver) Employer(ctx context.Context, row *ats.Candidate) (*ats.Employer, error) {
+	return loaders.One[ats.Employer](ctx, row)
+}
+
 func (candidateResolver) Avatar(ctx context.Context, row *ats.Candidate) (*store.File, error) {
 	return loaders.File(ctx, row)
 }
@@ -382,6 +406,10 @@ func (candidateResolver) Applications(ctx context.Context, row *ats.Candidate, f
 
 func (candidateResolver) Offers(ctx context.Context, row *ats.Candidate, filter, orderBy *store.Input, first *int, after *string, last *int, before *string) (*ats.OfferConnection, error) {
 	return loaders.Page[ats.Offer](ctx, row, store.Query{Filter: filter, OrderBy: orderBy, First: first, After: after, Last: last, Before: before})
+}
+
+func (candidateResolver) JobInvitations(ctx context.Context, row *ats.Candidate, filter, orderBy *store.Input, first *int, after *string, last *int, before *string) (*ats.JobInvitationConnection, error) {
+	return loaders.Page[ats.JobInvitation](ctx, row, store.Query{Filter: filter, OrderBy: orderBy, First: first, After: after, Last: last, Before: before})
 }
 
 func (mutationResolver) CreateCandidate(ctx context.Context, input store.Input) (*ats.Candidate, error) {
@@ -508,6 +536,14 @@ func (applicationResolver) Inquiries(ctx context.Context, row *ats.Application, 
 	return loaders.Page[ats.Inquiry](ctx, row, store.Query{Filter: filter, OrderBy: orderBy, First: first, After: after, Last: last, Before: before})
 }
 
+func (applicationResolver) Answers(ctx context.Context, row *ats.Application, filter, orderBy *store.Input, first *int, after *string, last *int, before *string) (*ats.ScreeningAnswerConnection, error) {
+	return loaders.Page[ats.ScreeningAnswer](ctx, row, store.Query{Filter: filter, OrderBy: orderBy, First: first, After: after, Last: last, Before: before})
+}
+
+func (applicationResolver) Notes(ctx context.Context, row *ats.Application, filter, orderBy *store.Input, first *int, after *string, last *int, before *string) (*ats.NoteConnection, error) {
+	return loaders.Page[ats.Note](ctx, row, store.Query{Filter: filter, OrderBy: orderBy, First: first, After: after, Last: last, Before: before})
+}
+
 func (mutationResolver) CreateApplication(ctx context.Context, input store.Input) (*ats.Application, error) {
 	return resolve.Create[ats.Application](ctx, input)
 }
@@ -524,9 +560,9 @@ func (mutationResolver) MoveApplications(ctx context.Context, ids []string, to a
 	return resolve.MoveAll[ats.Application](ctx, ids, resolve.MoveOf(to, from, reason))
 }
 
-func (subscriptionResolver) ApplicationChanged(ctx context.Context, employerID *string, jobID *string) (<-chan *generated.ApplicationEvent, error) {
+func (subscriptionResolver) ApplicationChanged(ctx context.Context, employerID *string, jobID *string, _ *string) (<-chan *generated.ApplicationEvent, error) {
 	return resolve.Changed[ats.Application](ctx, map[string]*string{"employerId": employerID, "jobId": jobID}, func(n *store.Notice) *generated.ApplicationEvent {
-		return &generated.ApplicationEvent{Kind: generated.ChangeKind(n.Kind), ID: n.ID}
+		return &generated.ApplicationEvent{Kind: generated.ChangeKind(n.Kind), ID: n.ID, Cursor: n.Cursor}
 	})
 }
 
@@ -570,12 +606,20 @@ func (interviewResolver) Interviewers(ctx context.Context, row *ats.Interview) (
 	return loaders.Links[ats.User](ctx, row)
 }
 
+func (interviewResolver) ScoredBy(ctx context.Context, row *ats.Interview) ([]*ats.User, error) {
+	return loaders.Links[ats.User](ctx, row)
+}
+
 func (interviewResolver) UpdatedBy(ctx context.Context, row *ats.Interview) (*ats.User, error) {
 	return loaders.One[ats.User](ctx, row)
 }
 
 func (interviewResolver) CreatedBy(ctx context.Context, row *ats.Interview) (*ats.User, error) {
 	return loaders.One[ats.User](ctx, row)
+}
+
+func (interviewResolver) Scorecards(ctx context.Context, row *ats.Interview, filter, orderBy *store.Input, first *int, after *string, last *int, before *string) (*ats.ScorecardConnection, error) {
+	return loaders.Page[ats.Scorecard](ctx, row, store.Query{Filter: filter, OrderBy: orderBy, First: first, After: after, Last: last, Before: before})
 }
 
 func (mutationResolver) CreateInterview(ctx context.Context, input store.Input) (*ats.Interview, error) {
@@ -594,9 +638,9 @@ func (mutationResolver) MoveInterview(ctx context.Context, id string, to ats.Int
 	return resolve.Move[ats.Interview](ctx, id, resolve.MoveOf(to, from, reason), ifUpdatedAt)
 }
 
-func (subscriptionResolver) InterviewChanged(ctx context.Context, employerID *string, jobID *string) (<-chan *generated.InterviewEvent, error) {
+func (subscriptionResolver) InterviewChanged(ctx context.Context, employerID *string, jobID *string, _ *string) (<-chan *generated.InterviewEvent, error) {
 	return resolve.Changed[ats.Interview](ctx, map[string]*string{"employerId": employerID, "jobId": jobID}, func(n *store.Notice) *generated.InterviewEvent {
-		return &generated.InterviewEvent{Kind: generated.ChangeKind(n.Kind), ID: n.ID}
+		return &generated.InterviewEvent{Kind: generated.ChangeKind(n.Kind), ID: n.ID, Cursor: n.Cursor}
 	})
 }
 
@@ -671,6 +715,10 @@ func (offerResolver) Candidate(ctx context.Context, row *ats.Offer) (*ats.Candid
 	return loaders.One[ats.Candidate](ctx, row)
 }
 
+func (offerResolver) Replaces(ctx context.Context, row *ats.Offer) (*ats.Offer, error) {
+	return loaders.One[ats.Offer](ctx, row)
+}
+
 func (offerResolver) ApprovedBy(ctx context.Context, row *ats.Offer) (*ats.User, error) {
 	return loaders.One[ats.User](ctx, row)
 }
@@ -681,6 +729,10 @@ func (offerResolver) UpdatedBy(ctx context.Context, row *ats.Offer) (*ats.User, 
 
 func (offerResolver) CreatedBy(ctx context.Context, row *ats.Offer) (*ats.User, error) {
 	return loaders.One[ats.User](ctx, row)
+}
+
+func (offerResolver) Revisions(ctx context.Context, row *ats.Offer, filter, orderBy *store.Input, first *int, after *string, last *int, before *string) (*ats.OfferConnection, error) {
+	return loaders.Page[ats.Offer](ctx, row, store.Query{Filter: filter, OrderBy: orderBy, First: first, After: after, Last: last, Before: before})
 }
 
 func (mutationResolver) CreateOffer(ctx context.Context, input store.Input) (*ats.Offer, error) {
@@ -695,9 +747,9 @@ func (mutationResolver) MoveOffer(ctx context.Context, id string, to ats.OfferSt
 	return resolve.Move[ats.Offer](ctx, id, resolve.MoveOf(to, from, reason), ifUpdatedAt)
 }
 
-func (subscriptionResolver) OfferChanged(ctx context.Context, employerID *string, jobID *string) (<-chan *generated.OfferEvent, error) {
+func (subscriptionResolver) OfferChanged(ctx context.Context, employerID *string, jobID *string, _ *string) (<-chan *generated.OfferEvent, error) {
 	return resolve.Changed[ats.Offer](ctx, map[string]*string{"employerId": employerID, "jobId": jobID}, func(n *store.Notice) *generated.OfferEvent {
-		return &generated.OfferEvent{Kind: generated.ChangeKind(n.Kind), ID: n.ID}
+		return &generated.OfferEvent{Kind: generated.ChangeKind(n.Kind), ID: n.ID, Cursor: n.Cursor}
 	})
 }
 
@@ -753,6 +805,10 @@ func (inquiryResolver) CreatedBy(ctx context.Context, row *ats.Inquiry) (*ats.Us
 
 func (inquiryResolver) UpdatedBy(ctx context.Context, row *ats.Inquiry) (*ats.User, error) {
 	return loaders.One[ats.User](ctx, row)
+}
+
+func (inquiryResolver) Answers(ctx context.Context, row *ats.Inquiry, filter, orderBy *store.Input, first *int, after *string, last *int, before *string) (*ats.InquiryAnswerConnection, error) {
+	return loaders.Page[ats.InquiryAnswer](ctx, row, store.Query{Filter: filter, OrderBy: orderBy, First: first, After: after, Last: last, Before: before})
 }
 
 func (mutationResolver) CreateInquiry(ctx context.Context, input store.Input) (*generated.Receipt, error) {
@@ -977,6 +1033,14 @@ func (userResolver) AuditEvents(ctx context.Context, row *ats.User, filter, orde
 	return loaders.Page[ats.AuditEvent](ctx, row, store.Query{Filter: filter, OrderBy: orderBy, First: first, After: after, Last: last, Before: before})
 }
 
+func (userResolver) JobSeats(ctx context.Context, row *ats.User, filter, orderBy *store.Input, first *int, after *string, last *int, before *string) (*ats.JobMemberConnection, error) {
+	return loaders.Page[ats.JobMember](ctx, row, store.Query{Filter: filter, OrderBy: orderBy, First: first, After: after, Last: last, Before: before})
+}
+
+func (userResolver) Scorecards(ctx context.Context, row *ats.User, filter, orderBy *store.Input, first *int, after *string, last *int, before *string) (*ats.ScorecardConnection, error) {
+	return loaders.Page[ats.Scorecard](ctx, row, store.Query{Filter: filter, OrderBy: orderBy, First: first, After: after, Last: last, Before: before})
+}
+
 func (mutationResolver) CreateUser(ctx context.Context, input store.Input) (*ats.User, error) {
 	return resolve.Create[ats.User](ctx, input)
 }
@@ -1014,6 +1078,10 @@ func (notificationResolver) Subject(ctx context.Context, row *ats.Notification) 
 	return loaders.Named(ctx, row)
 }
 
+func (notificationResolver) Job(ctx context.Context, row *ats.Notification) (*ats.Job, error) {
+	return loaders.One[ats.Job](ctx, row)
+}
+
 func (notificationResolver) CreatedBy(ctx context.Context, row *ats.Notification) (*ats.User, error) {
 	return loaders.One[ats.User](ctx, row)
 }
@@ -1026,7 +1094,7 @@ func (mutationResolver) UpdateNotification(ctx context.Context, id string, input
 	return resolve.Update[ats.Notification](ctx, id, input, ifUpdatedAt)
 }
 
-func (subscriptionResolver) NotificationAdded(ctx context.Context) (<-chan *ats.Notification, error) {
+func (subscriptionResolver) NotificationAdded(ctx context.Context, _ *string) (<-chan *ats.Notification, error) {
 	return resolve.Added[ats.Notification](ctx, map[string]*string{})
 }
 
@@ -1069,4 +1137,487 @@ func (auditEventResolver) CreatedBy(ctx context.Context, row *ats.AuditEvent) (*
 
 func (auditEventResolver) UpdatedBy(ctx context.Context, row *ats.AuditEvent) (*ats.User, error) {
 	return loaders.One[ats.User](ctx, row)
+}
+
+type apiKeyResolver struct{ *Resolver }
+
+// ApiKey resolves the fields of that type.
+func (r *Resolver) ApiKey() generated.ApiKeyResolver { return apiKeyResolver{r} }
+
+func (queryResolver) APIKey(ctx context.Context, id string) (*ats.ApiKey, error) {
+	return loaders.Get[ats.ApiKey](ctx, id)
+}
+
+func (queryResolver) APIKeys(ctx context.Context, filter, orderBy *store.Input, first *int, after *string, last *int, before *string) (*ats.ApiKeyConnection, error) {
+	return loaders.List[ats.ApiKey](ctx, store.Query{Filter: filter, OrderBy: orderBy, First: first, After: after, Last: last, Before: before})
+}
+
+func (apiKeyResolver) Access(ctx context.Context, row *ats.ApiKey) (*store.Access, error) {
+	return loaders.Access(ctx, row)
+}
+
+func (apiKeyResolver) Employer(ctx context.Context, row *ats.ApiKey) (*ats.Employer, error) {
+	return loaders.One[ats.Employer](ctx, row)
+}
+
+func (apiKeyResolver) CreatedBy(ctx context.Context, row *ats.ApiKey) (*ats.User, error) {
+	return loaders.One[ats.User](ctx, row)
+}
+
+func (apiKeyResolver) UpdatedBy(ctx context.Context, row *ats.ApiKey) (*ats.User, error) {
+	return loaders.One[ats.User](ctx, row)
+}
+
+func (apiKeyResolver) Webhooks(ctx context.Context, row *ats.ApiKey, filter, orderBy *store.Input, first *int, after *string, last *int, before *string) (*ats.WebhookConnection, error) {
+	return loaders.Page[ats.Webhook](ctx, row, store.Query{Filter: filter, OrderBy: orderBy, First: first, After: after, Last: last, Before: before})
+}
+
+func (mutationResolver) CreateAPIKey(ctx context.Context, input store.Input) (*ats.ApiKey, error) {
+	return resolve.Create[ats.ApiKey](ctx, input)
+}
+
+func (mutationResolver) UpdateAPIKey(ctx context.Context, id string, input store.Input, ifUpdatedAt *time.Time) (*ats.ApiKey, error) {
+	return resolve.Update[ats.ApiKey](ctx, id, input, ifUpdatedAt)
+}
+
+func (mutationResolver) DeleteAPIKey(ctx context.Context, id string, ifUpdatedAt *time.Time) (*generated.Deleted, error) {
+	return deleted(resolve.Delete[ats.ApiKey](ctx, id, ifUpdatedAt))
+}
+
+type readEventResolver struct{ *Resolver }
+
+// ReadEvent resolves the fields of that type.
+func (r *Resolver) ReadEvent() generated.ReadEventResolver { return readEventResolver{r} }
+
+func (queryResolver) ReadEvent(ctx context.Context, id string) (*ats.ReadEvent, error) {
+	return loaders.Get[ats.ReadEvent](ctx, id)
+}
+
+func (queryResolver) ReadEvents(ctx context.Context, filter, orderBy *store.Input, first *int, after *string, last *int, before *string) (*ats.ReadEventConnection, error) {
+	return loaders.List[ats.ReadEvent](ctx, store.Query{Filter: filter, OrderBy: orderBy, First: first, After: after, Last: last, Before: before})
+}
+
+func (readEventResolver) Access(ctx context.Context, row *ats.ReadEvent) (*store.Access, error) {
+	return loaders.Access(ctx, row)
+}
+
+func (readEventResolver) Employer(ctx context.Context, row *ats.ReadEvent) (*ats.Employer, error) {
+	return loaders.One[ats.Employer](ctx, row)
+}
+
+func (readEventResolver) Reader(ctx context.Context, row *ats.ReadEvent) (*ats.User, error) {
+	return loaders.One[ats.User](ctx, row)
+}
+
+func (readEventResolver) Person(ctx context.Context, row *ats.ReadEvent) (*ats.User, error) {
+	return loaders.One[ats.User](ctx, row)
+}
+
+func (readEventResolver) Subject(ctx context.Context, row *ats.ReadEvent) (store.Record, error) {
+	return loaders.Named(ctx, row)
+}
+
+func (readEventResolver) CreatedBy(ctx context.Context, row *ats.ReadEvent) (*ats.User, error) {
+	return loaders.One[ats.User](ctx, row)
+}
+
+func (readEventResolver) UpdatedBy(ctx context.Context, row *ats.ReadEvent) (*ats.User, error) {
+	return loaders.One[ats.User](ctx, row)
+}
+
+type screeningQuestionResolver struct{ *Resolver }
+
+// ScreeningQuestion resolves the fields of that type.
+func (r *Resolver) ScreeningQuestion() generated.ScreeningQuestionResolver {
+	return screeningQuestionResolver{r}
+}
+
+func (queryResolver) ScreeningQuestion(ctx context.Context, id string) (*ats.ScreeningQuestion, error) {
+	return loaders.Get[ats.ScreeningQuestion](ctx, id)
+}
+
+func (queryResolver) ScreeningQuestions(ctx context.Context, filter, orderBy *store.Input, first *int, after *string, last *int, before *string) (*ats.ScreeningQuestionConnection, error) {
+	return loaders.List[ats.ScreeningQuestion](ctx, store.Query{Filter: filter, OrderBy: orderBy, First: first, After: after, Last: last, Before: before})
+}
+
+func (screeningQuestionResolver) Access(ctx context.Context, row *ats.ScreeningQuestion) (*store.Access, error) {
+	return loaders.Access(ctx, row)
+}
+
+func (screeningQuestionResolver) Job(ctx context.Context, row *ats.ScreeningQuestion) (*ats.Job, error) {
+	return loaders.One[ats.Job](ctx, row)
+}
+
+func (screeningQuestionResolver) CreatedBy(ctx context.Context, row *ats.ScreeningQuestion) (*ats.User, error) {
+	return loaders.One[ats.User](ctx, row)
+}
+
+func (screeningQuestionResolver) UpdatedBy(ctx context.Context, row *ats.ScreeningQuestion) (*ats.User, error) {
+	return loaders.One[ats.User](ctx, row)
+}
+
+func (mutationResolver) CreateScreeningQuestion(ctx context.Context, input store.Input) (*ats.ScreeningQuestion, error) {
+	return resolve.Create[ats.ScreeningQuestion](ctx, input)
+}
+
+func (mutationResolver) UpdateScreeningQuestion(ctx context.Context, id string, input store.Input, ifUpdatedAt *time.Time) (*ats.ScreeningQuestion, error) {
+	return resolve.Update[ats.ScreeningQuestion](ctx, id, input, ifUpdatedAt)
+}
+
+func (mutationResolver) DeleteScreeningQuestion(ctx context.Context, id string, ifUpdatedAt *time.Time) (*generated.Deleted, error) {
+	return deleted(resolve.Delete[ats.ScreeningQuestion](ctx, id, ifUpdatedAt))
+}
+
+type screeningAnswerResolver struct{ *Resolver }
+
+// ScreeningAnswer resolves the fields of that type.
+func (r *Resolver) ScreeningAnswer() generated.ScreeningAnswerResolver {
+	return screeningAnswerResolver{r}
+}
+
+func (queryResolver) ScreeningAnswer(ctx context.Context, id string) (*ats.ScreeningAnswer, error) {
+	return loaders.Get[ats.ScreeningAnswer](ctx, id)
+}
+
+func (queryResolver) ScreeningAnswers(ctx context.Context, filter, orderBy *store.Input, first *int, after *string, last *int, before *string) (*ats.ScreeningAnswerConnection, error) {
+	return loaders.List[ats.ScreeningAnswer](ctx, store.Query{Filter: filter, OrderBy: orderBy, First: first, After: after, Last: last, Before: before})
+}
+
+func (screeningAnswerResolver) Access(ctx context.Context, row *ats.ScreeningAnswer) (*store.Access, error) {
+	return loaders.Access(ctx, row)
+}
+
+func (screeningAnswerResolver) Application(ctx context.Context, row *ats.ScreeningAnswer) (*ats.Application, error) {
+	return loaders.One[ats.Application](ctx, row)
+}
+
+func (screeningAnswerResolver) Question(ctx context.Context, row *ats.ScreeningAnswer) (*ats.ScreeningQuestion, error) {
+	return loaders.One[ats.ScreeningQuestion](ctx, row)
+}
+
+func (screeningAnswerResolver) CreatedBy(ctx context.Context, row *ats.ScreeningAnswer) (*ats.User, error) {
+	return loaders.One[ats.User](ctx, row)
+}
+
+func (screeningAnswerResolver) UpdatedBy(ctx context.Context, row *ats.ScreeningAnswer) (*ats.User, error) {
+	return loaders.One[ats.User](ctx, row)
+}
+
+type inquiryAnswerResolver struct{ *Resolver }
+
+// InquiryAnswer resolves the fields of that type.
+func (r *Resolver) InquiryAnswer() generated.InquiryAnswerResolver { return inquiryAnswerResolver{r} }
+
+func (queryResolver) InquiryAnswer(ctx context.Context, id string) (*ats.InquiryAnswer, error) {
+	return loaders.Get[ats.InquiryAnswer](ctx, id)
+}
+
+func (queryResolver) InquiryAnswers(ctx context.Context, filter, orderBy *store.Input, first *int, after *string, last *int, before *string) (*ats.InquiryAnswerConnection, error) {
+	return loaders.List[ats.InquiryAnswer](ctx, store.Query{Filter: filter, OrderBy: orderBy, First: first, After: after, Last: last, Before: before})
+}
+
+func (inquiryAnswerResolver) Access(ctx context.Context, row *ats.InquiryAnswer) (*store.Access, error) {
+	return loaders.Access(ctx, row)
+}
+
+func (inquiryAnswerResolver) Inquiry(ctx context.Context, row *ats.InquiryAnswer) (*ats.Inquiry, error) {
+	return loaders.One[ats.Inquiry](ctx, row)
+}
+
+func (inquiryAnswerResolver) Question(ctx context.Context, row *ats.InquiryAnswer) (*ats.ScreeningQuestion, error) {
+	return loaders.One[ats.ScreeningQuestion](ctx, row)
+}
+
+func (inquiryAnswerResolver) CreatedBy(ctx context.Context, row *ats.InquiryAnswer) (*ats.User, error) {
+	return loaders.One[ats.User](ctx, row)
+}
+
+func (inquiryAnswerResolver) UpdatedBy(ctx context.Context, row *ats.InquiryAnswer) (*ats.User, error) {
+	return loaders.One[ats.User](ctx, row)
+}
+
+type jobInvitationResolver struct{ *Resolver }
+
+// JobInvitation resolves the fields of that type.
+func (r *Resolver) JobInvitation() generated.JobInvitationResolver { return jobInvitationResolver{r} }
+
+func (queryResolver) JobInvitation(ctx context.Context, id string) (*ats.JobInvitation, error) {
+	return loaders.Get[ats.JobInvitation](ctx, id)
+}
+
+func (queryResolver) JobInvitations(ctx context.Context, filter, orderBy *store.Input, first *int, after *string, last *int, before *string) (*ats.JobInvitationConnection, error) {
+	return loaders.List[ats.JobInvitation](ctx, store.Query{Filter: filter, OrderBy: orderBy, First: first, After: after, Last: last, Before: before})
+}
+
+func (jobInvitationResolver) Access(ctx context.Context, row *ats.JobInvitation) (*store.Access, error) {
+	return loaders.Access(ctx, row)
+}
+
+func (jobInvitationResolver) Job(ctx context.Context, row *ats.JobInvitation) (*ats.Job, error) {
+	return loaders.One[ats.Job](ctx, row)
+}
+
+func (jobInvitationResolver) Candidate(ctx context.Context, row *ats.JobInvitation) (*ats.Candidate, error) {
+	return loaders.One[ats.Candidate](ctx, row)
+}
+
+func (jobInvitationResolver) CreatedBy(ctx context.Context, row *ats.JobInvitation) (*ats.User, error) {
+	return loaders.One[ats.User](ctx, row)
+}
+
+func (jobInvitationResolver) UpdatedBy(ctx context.Context, row *ats.JobInvitation) (*ats.User, error) {
+	return loaders.One[ats.User](ctx, row)
+}
+
+func (mutationResolver) CreateJobInvitation(ctx context.Context, input store.Input) (*ats.JobInvitation, error) {
+	return resolve.Create[ats.JobInvitation](ctx, input)
+}
+
+type jobMemberResolver struct{ *Resolver }
+
+// JobMember resolves the fields of that type.
+func (r *Resolver) JobMember() generated.JobMemberResolver { return jobMemberResolver{r} }
+
+func (queryResolver) JobMember(ctx context.Context, id string) (*ats.JobMember, error) {
+	return loaders.Get[ats.JobMember](ctx, id)
+}
+
+func (queryResolver) JobMembers(ctx context.Context, filter, orderBy *store.Input, first *int, after *string, last *int, before *string) (*ats.JobMemberConnection, error) {
+	return loaders.List[ats.JobMember](ctx, store.Query{Filter: filter, OrderBy: orderBy, First: first, After: after, Last: last, Before: before})
+}
+
+func (jobMemberResolver) Access(ctx context.Context, row *ats.JobMember) (*store.Access, error) {
+	return loaders.Access(ctx, row)
+}
+
+func (jobMemberResolver) Job(ctx context.Context, row *ats.JobMember) (*ats.Job, error) {
+	return loaders.One[ats.Job](ctx, row)
+}
+
+func (jobMemberResolver) User(ctx context.Context, row *ats.JobMember) (*ats.User, error) {
+	return loaders.One[ats.User](ctx, row)
+}
+
+func (jobMemberResolver) CreatedBy(ctx context.Context, row *ats.JobMember) (*ats.User, error) {
+	return loaders.One[ats.User](ctx, row)
+}
+
+func (jobMemberResolver) UpdatedBy(ctx context.Context, row *ats.JobMember) (*ats.User, error) {
+	return loaders.One[ats.User](ctx, row)
+}
+
+func (mutationResolver) CreateJobMember(ctx context.Context, input store.Input) (*ats.JobMember, error) {
+	return resolve.Create[ats.JobMember](ctx, input)
+}
+
+func (mutationResolver) UpdateJobMember(ctx context.Context, id string, input store.Input, ifUpdatedAt *time.Time) (*ats.JobMember, error) {
+	return resolve.Update[ats.JobMember](ctx, id, input, ifUpdatedAt)
+}
+
+func (mutationResolver) DeleteJobMember(ctx context.Context, id string, ifUpdatedAt *time.Time) (*generated.Deleted, error) {
+	return deleted(resolve.Delete[ats.JobMember](ctx, id, ifUpdatedAt))
+}
+
+type noteResolver struct{ *Resolver }
+
+// Note resolves the fields of that type.
+func (r *Resolver) Note() generated.NoteResolver { return noteResolver{r} }
+
+func (queryResolver) Note(ctx context.Context, id string) (*ats.Note, error) {
+	return loaders.Get[ats.Note](ctx, id)
+}
+
+func (queryResolver) Notes(ctx context.Context, filter, orderBy *store.Input, first *int, after *string, last *int, before *string) (*ats.NoteConnection, error) {
+	return loaders.List[ats.Note](ctx, store.Query{Filter: filter, OrderBy: orderBy, First: first, After: after, Last: last, Before: before})
+}
+
+func (noteResolver) Access(ctx context.Context, row *ats.Note) (*store.Access, error) {
+	return loaders.Access(ctx, row)
+}
+
+func (noteResolver) Application(ctx context.Context, row *ats.Note) (*ats.Application, error) {
+	return loaders.One[ats.Application](ctx, row)
+}
+
+func (noteResolver) Mentions(ctx context.Context, row *ats.Note) ([]*ats.User, error) {
+	return loaders.Links[ats.User](ctx, row)
+}
+
+func (noteResolver) CreatedBy(ctx context.Context, row *ats.Note) (*ats.User, error) {
+	return loaders.One[ats.User](ctx, row)
+}
+
+func (noteResolver) UpdatedBy(ctx context.Context, row *ats.Note) (*ats.User, error) {
+	return loaders.One[ats.User](ctx, row)
+}
+
+func (mutationResolver) CreateNote(ctx context.Context, input store.Input) (*ats.Note, error) {
+	return resolve.Create[ats.Note](ctx, input)
+}
+
+func (mutationResolver) UpdateNote(ctx context.Context, id string, input store.Input, ifUpdatedAt *time.Time) (*ats.Note, error) {
+	return resolve.Update[ats.Note](ctx, id, input, ifUpdatedAt)
+}
+
+func (subscriptionResolver) NoteChanged(ctx context.Context, employerID *string, jobID *string, _ *string) (<-chan *generated.NoteEvent, error) {
+	return resolve.Changed[ats.Note](ctx, map[string]*string{"employerId": employerID, "jobId": jobID}, func(n *store.Notice) *generated.NoteEvent {
+		return &generated.NoteEvent{Kind: generated.ChangeKind(n.Kind), ID: n.ID, Cursor: n.Cursor}
+	})
+}
+
+type noteEventResolver struct{}
+
+// NoteEvent resolves the fields of that type.
+func (*Resolver) NoteEvent() generated.NoteEventResolver { return noteEventResolver{} }
+
+func (noteEventResolver) Node(ctx context.Context, e *generated.NoteEvent) (*ats.Note, error) {
+	return loaders.Find[ats.Note](ctx, e.ID)
+}
+
+func (mutationResolver) DeleteNote(ctx context.Context, id string, ifUpdatedAt *time.Time) (*generated.Deleted, error) {
+	return deleted(resolve.Delete[ats.Note](ctx, id, ifUpdatedAt))
+}
+
+type scorecardResolver struct{ *Resolver }
+
+// Scorecard resolves the fields of that type.
+func (r *Resolver) Scorecard() generated.ScorecardResolver { return scorecardResolver{r} }
+
+func (queryResolver) Scorecard(ctx context.Context, id string) (*ats.Scorecard, error) {
+	return loaders.Get[ats.Scorecard](ctx, id)
+}
+
+func (queryResolver) Scorecards(ctx context.Context, filter, orderBy *store.Input, first *int, after *string, last *int, before *string) (*ats.ScorecardConnection, error) {
+	return loaders.List[ats.Scorecard](ctx, store.Query{Filter: filter, OrderBy: orderBy, First: first, After: after, Last: last, Before: before})
+}
+
+func (scorecardResolver) Access(ctx context.Context, row *ats.Scorecard) (*store.Access, error) {
+	return loaders.Access(ctx, row)
+}
+
+func (scorecardResolver) Interview(ctx context.Context, row *ats.Scorecard) (*ats.Interview, error) {
+	return loaders.One[ats.Interview](ctx, row)
+}
+
+func (scorecardResolver) Author(ctx context.Context, row *ats.Scorecard) (*ats.User, error) {
+	return loaders.One[ats.User](ctx, row)
+}
+
+func (scorecardResolver) CreatedBy(ctx context.Context, row *ats.Scorecard) (*ats.User, error) {
+	return loaders.One[ats.User](ctx, row)
+}
+
+func (scorecardResolver) UpdatedBy(ctx context.Context, row *ats.Scorecard) (*ats.User, error) {
+	return loaders.One[ats.User](ctx, row)
+}
+
+func (scorecardResolver) Ratings(ctx context.Context, row *ats.Scorecard, filter, orderBy *store.Input, first *int, after *string, last *int, before *string) (*ats.CriterionRatingConnection, error) {
+	return loaders.Page[ats.CriterionRating](ctx, row, store.Query{Filter: filter, OrderBy: orderBy, First: first, After: after, Last: last, Before: before})
+}
+
+func (mutationResolver) CreateScorecard(ctx context.Context, input store.Input) (*ats.Scorecard, error) {
+	return resolve.Create[ats.Scorecard](ctx, input)
+}
+
+func (mutationResolver) UpdateScorecard(ctx context.Context, id string, input store.Input, ifUpdatedAt *time.Time) (*ats.Scorecard, error) {
+	return resolve.Update[ats.Scorecard](ctx, id, input, ifUpdatedAt)
+}
+
+func (subscriptionResolver) ScorecardChanged(ctx context.Context, employerID *string, jobID *string, _ *string) (<-chan *generated.ScorecardEvent, error) {
+	return resolve.Changed[ats.Scorecard](ctx, map[string]*string{"employerId": employerID, "jobId": jobID}, func(n *store.Notice) *generated.ScorecardEvent {
+		return &generated.ScorecardEvent{Kind: generated.ChangeKind(n.Kind), ID: n.ID, Cursor: n.Cursor}
+	})
+}
+
+type scorecardEventResolver struct{}
+
+// ScorecardEvent resolves the fields of that type.
+func (*Resolver) ScorecardEvent() generated.ScorecardEventResolver { return scorecardEventResolver{} }
+
+func (scorecardEventResolver) Node(ctx context.Context, e *generated.ScorecardEvent) (*ats.Scorecard, error) {
+	return loaders.Find[ats.Scorecard](ctx, e.ID)
+}
+
+type criterionRatingResolver struct{ *Resolver }
+
+// CriterionRating resolves the fields of that type.
+func (r *Resolver) CriterionRating() generated.CriterionRatingResolver {
+	return criterionRatingResolver{r}
+}
+
+func (queryResolver) CriterionRating(ctx context.Context, id string) (*ats.CriterionRating, error) {
+	return loaders.Get[ats.CriterionRating](ctx, id)
+}
+
+func (queryResolver) CriterionRatings(ctx context.Context, filter, orderBy *store.Input, first *int, after *string, last *int, before *string) (*ats.CriterionRatingConnection, error) {
+	return loaders.List[ats.CriterionRating](ctx, store.Query{Filter: filter, OrderBy: orderBy, First: first, After: after, Last: last, Before: before})
+}
+
+func (criterionRatingResolver) Access(ctx context.Context, row *ats.CriterionRating) (*store.Access, error) {
+	return loaders.Access(ctx, row)
+}
+
+func (criterionRatingResolver) Scorecard(ctx context.Context, row *ats.CriterionRating) (*ats.Scorecard, error) {
+	return loaders.One[ats.Scorecard](ctx, row)
+}
+
+func (criterionRatingResolver) CreatedBy(ctx context.Context, row *ats.CriterionRating) (*ats.User, error) {
+	return loaders.One[ats.User](ctx, row)
+}
+
+func (criterionRatingResolver) UpdatedBy(ctx context.Context, row *ats.CriterionRating) (*ats.User, error) {
+	return loaders.One[ats.User](ctx, row)
+}
+
+func (mutationResolver) CreateCriterionRating(ctx context.Context, input store.Input) (*ats.CriterionRating, error) {
+	return resolve.Create[ats.CriterionRating](ctx, input)
+}
+
+func (mutationResolver) UpdateCriterionRating(ctx context.Context, id string, input store.Input, ifUpdatedAt *time.Time) (*ats.CriterionRating, error) {
+	return resolve.Update[ats.CriterionRating](ctx, id, input, ifUpdatedAt)
+}
+
+func (mutationResolver) DeleteCriterionRating(ctx context.Context, id string, ifUpdatedAt *time.Time) (*generated.Deleted, error) {
+	return deleted(resolve.Delete[ats.CriterionRating](ctx, id, ifUpdatedAt))
+}
+
+type webhookResolver struct{ *Resolver }
+
+// Webhook resolves the fields of that type.
+func (r *Resolver) Webhook() generated.WebhookResolver { return webhookResolver{r} }
+
+func (queryResolver) Webhook(ctx context.Context, id string) (*ats.Webhook, error) {
+	return loaders.Get[ats.Webhook](ctx, id)
+}
+
+func (queryResolver) Webhooks(ctx context.Context, filter, orderBy *store.Input, first *int, after *string, last *int, before *string) (*ats.WebhookConnection, error) {
+	return loaders.List[ats.Webhook](ctx, store.Query{Filter: filter, OrderBy: orderBy, First: first, After: after, Last: last, Before: before})
+}
+
+func (webhookResolver) Access(ctx context.Context, row *ats.Webhook) (*store.Access, error) {
+	return loaders.Access(ctx, row)
+}
+
+func (webhookResolver) APIKey(ctx context.Context, row *ats.Webhook) (*ats.ApiKey, error) {
+	return loaders.One[ats.ApiKey](ctx, row)
+}
+
+func (webhookResolver) CreatedBy(ctx context.Context, row *ats.Webhook) (*ats.User, error) {
+	return loaders.One[ats.User](ctx, row)
+}
+
+func (webhookResolver) UpdatedBy(ctx context.Context, row *ats.Webhook) (*ats.User, error) {
+	return loaders.One[ats.User](ctx, row)
+}
+
+func (mutationResolver) CreateWebhook(ctx context.Context, input store.Input) (*ats.Webhook, error) {
+	return resolve.Create[ats.Webhook](ctx, input)
+}
+
+func (mutationResolver) UpdateWebhook(ctx context.Context, id string, input store.Input, ifUpdatedAt *time.Time) (*ats.Webhook, error) {
+	return resolve.Update[ats.Webhook](ctx, id, input, ifUpdatedAt)
+}
+
+func (mutationResolver) DeleteWebhook(ctx context.Context, id string, ifUpdatedAt *time.Time) (*generated.Deleted, error) {
+	return deleted(resolve.Delete[ats.Webhook](ctx, id, ifUpdatedAt))
 }

@@ -67,10 +67,10 @@ func (viewerResolver) ClaimableInquiries(ctx context.Context, v *generated.Viewe
 		jobIDs = append(jobIDs, inquiry.JobID)
 	}
 	jobs, err := loaders.FindAll[ats.Job](ctx, slices.Compact(slices.Sorted(slices.Values(jobIDs))))
-	claimable := make([]*generated.ClaimableInquiry, len(inquiries))
+	claimable, readable := make([]*generated.ClaimableInquiry, len(inquiries)), store.IDs(jobs)
 	for i, inquiry := range inquiries {
 		claimable[i] = &generated.ClaimableInquiry{ID: inquiry.ID, SentAt: inquiry.CreatedAt}
-		if at := slices.Index(store.IDs(jobs), inquiry.JobID); at >= 0 {
+		if at := slices.Index(readable, inquiry.JobID); at >= 0 {
 			claimable[i].Job = jobs[at]
 		}
 	}

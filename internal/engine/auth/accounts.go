@@ -31,14 +31,18 @@ func (s *Service) SignIn(ctx context.Context, repo *store.Repo, email, password 
 	if !s.opts.PasswordSignIn {
 		return nil, passwordsOff()
 	}
-	userID, err := s.verify(ctx, repo, password, func(secrets store.Secrets) (string, error) {
-		userID, _, err := secrets.UserAt(ctx, "email", email)
-		return userID, err
+	var named string
+	userID, err := s.verify(ctx, repo, password, func(secrets store.Secrets) (_ string, err error) {
+		named, _, err = secrets.UserAt(ctx, "email", email)
+		return named, err
 	})
 	if err != nil {
 		return nil, err
 	}
 	if userID == "" {
+		// The field's transaction is undone, and gives its connection back before the record takes one.
+		repo.Tx().Rollback(ctx)
+		s.noteApart(ctx, repo.Viewer().TraceID, func(system *store.Repo) error { return s.noteAttempt(ctx, system, named, false) })
 		return nil, fault.New(fault.Unauthenticated, "the e-mail address or the password is wrong")
 	}
 	return s.open(ctx, repo, userID)
@@ -103,7 +107,10 @@ func (s *Service) open(ctx context.Context, repo *store.Repo, userID string) (*S
 	if err := repo.Secrets().OpenSession(ctx, hash, userID, session.ExpiresAt); err != nil {
 		return nil, err
 	}
-	var err error
+	err := s.noteAttempt(ctx, repo, userID, true)
+	if err != nil {
+		return nil, err
+	}
 	session.Viewer, err = Refresh(ctx, repo.Tx(), &authz.Viewer{UserID: userID, Session: hash, TraceID: repo.Viewer().TraceID})
 	return session, err
 }

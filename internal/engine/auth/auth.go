@@ -8,6 +8,9 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/google/uuid"
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"hiregate/authz"
 	"hiregate/fault"
 	"hiregate/store"
@@ -39,6 +42,7 @@ type Product struct {
 	Invited  func(ctx context.Context, system *store.Repo, email string, token *string) (bool, error)
 	Program  func(ctx context.Context, system *store.Repo, token string) (id string, err error)
 	Verified func(ctx context.Context, system *store.Repo, userID string) error
+	SignIn   func(ctx context.Context, system *store.Repo, userID string, succeeded bool) error
 }
 
 // DefaultOptions returns the options that the command line defaults to.
@@ -54,6 +58,8 @@ type Service struct {
 	product Product
 	// provider is nil without single sign-on.
 	provider *provider
+	// signOns holds the provider's sign-ins that have been noted.
+	signOns *lru.Cache[uuid.UUID, struct{}]
 }
 
 // New returns a service on db.
@@ -62,6 +68,7 @@ func New(db *store.DB, opts Options, product Product) (*Service, error) {
 		return nil, errors.New("--session-lifetime must be positive and --hash-concurrency at least 1")
 	}
 	s := &Service{db: db, opts: opts, product: product, hasher: newHasher(opts.HashConcurrency)}
+	s.signOns, _ = lru.New[uuid.UUID, struct{}](signOnsKept) // Only a size below 1 fails.
 	var err error
 	if opts.OIDCIssuer != "" || opts.OIDCAudience != "" {
 		s.provider, err = newProvider(opts)
@@ -82,7 +89,9 @@ func (s *Service) Authenticate(ctx context.Context, token, tenantID, traceID str
 		if err != nil {
 			return nil, err
 		}
-		if v, err = tx.LoadViewer(ctx, who); err != nil {
+		if v, err = tx.LoadViewer(ctx, who); who.Session == nil && who.UserID == "" && fault.Is(err, fault.Unauthenticated) {
+			return nil, fault.New(fault.Unauthenticated, "the token is unknown, has expired or has been revoked")
+		} else if err != nil {
 			return nil, err
 		}
 	}

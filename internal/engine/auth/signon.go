@@ -44,6 +44,11 @@ func (s *Service) signOn(ctx context.Context, raw, traceID string) (userID strin
 	if err != nil {
 		return "", err
 	}
+	defer func() {
+		if err == nil {
+			s.noteSignOn(ctx, userID, token, traceID)
+		}
+	}()
 	system := (&authz.Viewer{TraceID: traceID}).AsSystem()
 	err = s.db.Read().Do(ctx, system, func(system *store.Repo) error {
 		userID, err = system.Secrets().UserOf(ctx, login)

@@ -11,6 +11,8 @@ const (
 	maxPageSize     = 100
 	// listSize is assumed of a list that has no pages, such as a row's links.
 	listSize = 5
+	// wrappers is how many ofType lead from a type such as [Name!]! to its name. Tools ask for more, and get null.
+	wrappers = 3
 
 	valueCost  = 1
 	objectCost = 5
@@ -65,10 +67,19 @@ func (p *price) add(other price, times float64) {
 
 // priceOf prices a selection set. If it is a connection's, rows is the page that its lists hold.
 func (c *Compiler) priceOf(set ast.SelectionSet, rows *page) price {
+	return c.priceWithin(set, rows, 0)
+}
+
+// priceWithin is priceOf beneath that many ofType.
+func (c *Compiler) priceWithin(set ast.SelectionSet, rows *page, unwrapped int) price {
 	var total price
 	for field := range fieldsOf(set) {
 		one := price{fixed: valueCost}
-		if len(field.SelectionSet) > 0 {
+		switch unwraps := field.ObjectDefinition.Name == "__Type" && field.Name == "ofType"; {
+		case unwraps && unwrapped < wrappers:
+			one = c.priceWithin(field.SelectionSet, nil, unwrapped+1)
+			one.fixed += objectCost
+		case !unwraps && len(field.SelectionSet) > 0:
 			one = c.priceOf(field.SelectionSet, pageOf(field))
 			one.fixed += objectCost
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/vektah/gqlparser/v2/parser"
 
 	"hiregate/fault"
+	"hiregate/internal/engine/plan"
 )
 
 // The codes of a document that is refused, as Apollo's servers spell them.
@@ -67,6 +68,8 @@ type Operation struct {
 	*ast.OperationDefinition
 	// RootFields counts how many times each root field runs, under whatever aliases.
 	RootFields map[string]int
+	// Plan fills as the operation runs, to a size in proportion to the document's text.
+	Plan *plan.Plan
 
 	compiler *Compiler
 	price    price
@@ -109,6 +112,7 @@ func (c *Compiler) Compile(text string) (*Document, error) {
 			}
 		}
 		op := &Operation{OperationDefinition: definition, RootFields: map[string]int{}, compiler: c, notNull: notNull}
+		op.Plan = plan.New(definition, len(text)/4/len(parsed.Operations))
 		seen := map[string]bool{}
 		for field := range fieldsOf(definition.SelectionSet) {
 			if !seen[field.Alias] {

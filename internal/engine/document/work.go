@@ -35,6 +35,10 @@ func (c *Compiler) addWork(w *work, set ast.SelectionSet) {
 		case field.Name == "__typename":
 		case field.Name == "totalCount", field.ObjectDefinition.Directives.ForName("counted") != nil:
 			w.fixed += scanCost
+		case field.Name == "changes" && field.ObjectDefinition == c.schema.Query: // It may pass over many writes that are hidden.
+			w.fixed += scanCost
+		case field.Name == "whoCanAccess" && field.ObjectDefinition == c.schema.Query:
+			w.fixed += scanCost
 		case pageOf(field) != nil:
 			w.fixed += statementCost
 			if filter := field.Arguments.ForName("filter"); filter != nil {

@@ -55,7 +55,11 @@ func (s *Service) find(ctx context.Context, id, link string) (file *store.File, 
 		return nil, err
 	}
 	err = s.db.Read().Do(ctx, viewer, func(repo *store.Repo) error {
-		file, err = repo.HeldFile(ctx, id)
+		if file, err = repo.HeldFile(ctx, id); file == nil || viewer.IsGuest() || !s.db.RecordsReads() {
+			return err
+		}
+		holders, err := repo.FileHolders(ctx, id)
+		s.db.Record(viewer, store.Downloaded, holders...)
 		return err
 	})
 	if err == nil && file == nil {

@@ -77,10 +77,8 @@ func (s *Service) Route(mux *http.ServeMux, api *httpapi.Handler, rates httpapi.
 	upload, download := api.Guard(s.transfer(api, up.serve)), api.Guard(s.transfer(api, s.download))
 	mux.Handle("POST /files", upload)
 	mux.Handle("GET /files/{id}", download)
-	// Guard answers a preflight.
-	options := api.Guard(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) }))
-	mux.Handle("OPTIONS /files", options)
-	mux.Handle("OPTIONS /files/{id}", options)
+	mux.Handle("OPTIONS /files", api.Preflight())
+	mux.Handle("OPTIONS /files/{id}", api.Preflight())
 }
 
 // transfer gives a route the file timeout in place of the request timeout, which a large file on a slow line would pass.

@@ -39,8 +39,12 @@ type incoming struct {
 
 func (u *uploader) serve(w http.ResponseWriter, r *http.Request) error {
 	ctx := r.Context()
-	by, rate := store.Uploader{UserID: authz.ViewerFrom(ctx).UserID}, u.users
-	if by.UserID == "" {
+	viewer := authz.ViewerFrom(ctx)
+	if err := u.db.Read().As(viewer).MayWrite(); err != nil {
+		return err
+	}
+	by, rate := store.UploaderOf(viewer), u.users
+	if viewer.IsGuest() {
 		by.Guest, rate = u.sign("guest", httpapi.RateKey(ctx)), u.guests
 	}
 	if err := rate.Take(httpapi.RateKey(ctx), 1); err != nil {

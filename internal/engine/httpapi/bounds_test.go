@@ -35,6 +35,7 @@ func TestCostlyRequestsAreRefusedBeforeTheDatabase(t *testing.T) {
 		"a long enum value":    {query: `{jobs(filter: {status: ` + long + `}) {totalCount}}`, limit: "max-name-length"},
 		"nested counts":        {query: `{skills(first: 60) {nodes {` + aliased(199, counted) + `}}}`, limit: "max-cost"},
 		"counts":               {query: `{` + aliased(199, `jobs {totalCount}`) + `}`, limit: "max-cost"},
+		"who can":              {query: `{` + aliased(199, `whoCanAccess(type: "Job", id: "1") {__typename}`) + `}`, limit: "max-cost"},
 		"dashboards":           {query: `{` + aliased(199, `dashboard {medianDaysToOffer}`) + `}`, limit: "max-cost"},
 		"searches in a variable": {
 			`query($f: JobFilter) {` + aliased(199, `jobs(filter: $f) {nodes {id}}`) + `}`, "max-cost", vars{"f": vars{"search": "a"}},

@@ -78,6 +78,10 @@ func (h *Handler) presentFieldError(ctx context.Context, err error) *gqlerror.Er
 	if !ok {
 		located = &gqlerror.Error{Path: graphql.GetPath(ctx)}
 	}
+	// One that has its code was presented before, and then held back or kept for a retry.
+	if located.Err == nil && located.Extensions["code"] != nil {
+		return located
+	}
 	path := located.Path
 	// gqlgen reports an argument that it cannot unmarshal on a path that goes on below its field.
 	if field := graphql.GetFieldContext(ctx); field != nil {

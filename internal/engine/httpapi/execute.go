@@ -36,11 +36,16 @@ func (h *Handler) prepare(ctx context.Context, c caller, req *request, method st
 	}
 	// Loading the viewer takes a connection, which must not wait for a parse. A bad token is still the refusal that is told.
 	p, badOperation := h.compile(ctx, c, req, method)
+	// Each of a mutation's fields has a transaction of its own, so it has none to share with the viewer.
+	writes := p.op != nil && p.op.Operation == ast.Mutation
 	ctx, leave, err = h.enter(ctx, entry{
-		caller: c, identify: h.gate.entering(known), cost: p.cost, spanned: method != overSocket && h.aroundOperation != nil,
+		caller: c, identify: h.gate.entering(known), cost: p.cost, spanned: method != overSocket && h.aroundOperation != nil && !writes,
 		mayGuess: h.misguessed != nil && badOperation == nil && p.op.Operation == ast.Query,
 	})
-	if err = cmp.Or(err, badOperation); err != nil {
+	if err = cmp.Or(err, badOperation); err == nil && p.op.Operation == ast.Mutation {
+		visitFrom(ctx).retryKey, err = req.retryKey()
+	}
+	if err != nil {
 		return ctx, p, leave, err
 	}
 	return ctx, p, leave, h.gate.charge(visitFrom(ctx), p)
@@ -152,6 +157,7 @@ func (e *engine) run(ctx context.Context, p prepared) *graphql.Response {
 		RootResolverMiddleware: e.rootFields,
 		Stats:                  graphql.Stats{OperationStart: graphql.Now()},
 	}
+	p.op.Plan.Attach(operation)
 	if budget := limits.BudgetFrom(ctx); budget != nil {
 		operation.Stats.SetExtension("replyBudget", budget) // where the generated executor looks for it
 	}

@@ -67,6 +67,7 @@ type visit struct {
 	// parties are whose shares the viewer's work counts against.
 	parties   []string
 	operation string
+	retryKey  string
 	logged    atomic.Int32
 }
 

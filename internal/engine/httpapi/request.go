@@ -19,6 +19,10 @@ type request struct {
 	OperationName string         `json:"operationName"`
 	Variables     map[string]any `json:"variables"`
 	Extensions    extensions     `json:"extensions"`
+
+	// retryHeader is the HTTP request's Idempotency-Key, and position the operation's place in its batch.
+	retryHeader []string
+	position    int
 }
 
 type extensions struct {
@@ -26,6 +30,8 @@ type extensions struct {
 		Version int    `json:"version"`
 		Hash    string `json:"sha256Hash"`
 	} `json:"persistedQuery"`
+	// IdempotencyKey stands for the header where an operation has none of its own: on a socket, or in a batch.
+	IdempotencyKey *string `json:"idempotencyKey"`
 }
 
 func (r *request) reference(socket bool) (persisted.Reference, error) {

@@ -168,8 +168,8 @@ func TestASubscriberWhoFallsBehindIsToldSo(t *testing.T) {
 	})
 	admin, application := s.As(quillAdmin), applicationAt(s, quillstone)
 	behind, other := admin.Subscribe(interviewEvents), admin.Subscribe(applicationEvents)
-	s.Value(`SELECT pg_notify('hiregate', json_build_object('kind', 'UPDATED', 'type', 'Interview', 'id', gen_random_uuid(), 'employer', $1::text)::text)::text
-		FROM generate_series(1, 2002)`, quillstone)
+	s.Exec(`INSERT INTO interviews (id, application_id, employer_id, round, scheduled_at, duration_minutes, mode, status, created_at, updated_at)
+		SELECT gen_random_uuid(), $1, $2, 1, now(), 60, 'VIDEO', 'SCHEDULED', now(), now() FROM generate_series(1, 2002)`, application, quillstone)
 	touch(admin, application)
 	hears(t, other, "UPDATED", application)
 	release()

@@ -36,6 +36,7 @@ func (h *Handler) serveRequest(w http.ResponseWriter, r *http.Request) {
 	replies := make([]reply, len(requests))
 	used := 0
 	for i := range requests {
+		requests[i].retryHeader, requests[i].position = r.Header.Values(RetryHeader), i
 		replies[i] = h.answer(ctx, c, &requests[i], r, used)
 		used += replies[i].size()
 		defer h.fair.holdReply(h.gate.keyOf(c), replies[i])()

@@ -9,6 +9,7 @@ import (
 	"hiregate/internal/recruiting/hiring"
 	"hiregate/internal/recruiting/letters"
 	"hiregate/internal/recruiting/migrations"
+	"hiregate/internal/recruiting/sheets"
 )
 
 // Product is the schema with its tables and its workflow.
@@ -19,9 +20,14 @@ var Product = gateway.Product{
 	Tasks: []gateway.Task{
 		{Name: "interview reminders", Every: 5 * time.Minute, Run: hiring.RemindOfInterviews},
 		{Name: "credential reminders", Every: time.Hour, Run: hiring.RemindOfCredentials},
+		{Name: "retention of ended applications", Every: time.Hour, Run: hiring.AnonymizeEnded},
 	},
+	Exports:      sheets.Exports,
+	Imports:      sheets.Imports,
 	Letters:      letters.Writers,
 	Verified:     hiring.ClaimOnVerifying,
+	Program:      hiring.KeyOf,
+	SignIn:       hiring.AuditSignIn,
 	Invited:      hiring.Invited,
 	SecretFields: []string{"acceptInvitation"},
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io/fs"
 	"net/http"
+	"slices"
 
 	"github.com/alecthomas/kong"
 
@@ -20,6 +21,9 @@ type Settings struct {
 	OIDCScope    string       `name:"oidc-scope" default:"openid email profile" help:"What the app asks the sign-on provider for."`
 	InquiryRate  gateway.Rate `name:"inquiry-rate" group:"Rates (COUNT/s, COUNT/m, COUNT/h or off)" default:"30/h" help:"createInquiry for one address."`
 
+	AuditRetention        Retention `name:"audit-retention" default:"0" help:"How long the audit trail is kept: at least 720h, or 0 for ever."`
+	NotificationRetention Retention `name:"notification-retention" default:"0" help:"How long notifications are kept, likewise."`
+
 	// Site is the built app and playground, if there are any.
 	Site fs.FS `kong:"-"`
 }
@@ -33,7 +37,7 @@ func DefaultSettings() *Settings {
 	return s
 }
 
-// Apply adds the pages, the persisted queries that they need, and the rate of inquiries. A demo offers its personas.
+// Apply adds the pages, the persisted queries that they need, the rate of inquiries and the retentions. A demo offers its personas.
 func (s *Settings) Apply(c *Config, demo bool) {
 	pages := web.Options{Site: s.Site, App: s.DemoApp, Settings: web.Settings{NoPasswords: !c.Auth.PasswordSignIn, NoSignUp: !c.Auth.SignUp}}
 	pages.Settings.Mail, pages.Settings.Mailbox, pages.Settings.NeedsVerified = c.Mail.On(), c.Mail.Mailbox != nil, c.Auth.RequireVerified
@@ -56,6 +60,8 @@ func (s *Settings) Apply(c *Config, demo bool) {
 		c.Bundles = [][]byte{web.Manifest}
 	}
 	c.Routes = func(mux *http.ServeMux) { web.Route(mux, pages) }
+	c.Product.Tasks = slices.Concat(c.Product.Tasks,
+		s.AuditRetention.task("old audit events", "drop_old_audit_events"), s.NotificationRetention.task("old notifications", "drop_old_notifications"))
 	c.HTTP.Fields = map[string]gateway.FieldRate{"createInquiry": {Name: "inquiry-rate", Rate: inquiries}}
 }
 

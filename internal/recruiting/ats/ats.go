@@ -15,6 +15,9 @@ func (s Stage) Final() bool { return s == StageHired || s == StageRejected || s 
 // FunnelStages are the stages on the way to a hire, in order.
 var FunnelStages = []Stage{StageApplied, StageScreening, StageInterview, StageOffer, StageHired}
 
+// OpenStages are those that are not final.
+var OpenStages = FunnelStages[:len(FunnelStages)-1]
+
 // LiveOfferStatuses are those of an offer that has not been answered or withdrawn.
 var LiveOfferStatuses = []OfferStatus{OfferStatusDraft, OfferStatusPendingApproval, OfferStatusApproved, OfferStatusSent}
 
@@ -28,6 +31,12 @@ func (c *CandidateCredential) IsExpiring() bool {
 
 // Reveal puts the token of an invitation that was just written on the copy that its writer reads back.
 func (i *Invitation) Reveal(written store.Record) { i.Token = written.(*Invitation).Token }
+
+// Reveal does the same for a key.
+func (k *ApiKey) Reveal(written store.Record) { k.Token = written.(*ApiKey).Token }
+
+// Reveal does the same for the warnings of a booking.
+func (i *Interview) Reveal(written store.Record) { i.Warnings = written.(*Interview).Warnings }
 
 // NewAuditEvent records a write by v, to a row with no tenant.
 func NewAuditEvent(v *authz.Viewer, action AuditAction, subjectType, subjectID string, changed ...string) *AuditEvent {

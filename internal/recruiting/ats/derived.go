@@ -19,6 +19,11 @@ const (
 	RoleEmployerViewer    authz.Role = "EMPLOYER_VIEWER"
 	RolePlatformAdmin     authz.Role = "PLATFORM_ADMIN"
 	RolePlatformOps       authz.Role = "PLATFORM_OPS"
+	RoleAPIKey            authz.Role = "API_KEY"
+	RoleReadOnlyKey       authz.Role = "READ_ONLY_KEY"
+	RoleJobManager        authz.Role = "JOB_MANAGER"
+	RoleJobRecruiter      authz.Role = "JOB_RECRUITER"
+	RoleJobInterviewer    authz.Role = "JOB_INTERVIEWER"
 	RoleSystem            authz.Role = "SYSTEM"
 )
 
@@ -44,6 +49,17 @@ func Records() []store.Record {
 		new(User),
 		new(Notification),
 		new(AuditEvent),
+		new(ApiKey),
+		new(ReadEvent),
+		new(ScreeningQuestion),
+		new(ScreeningAnswer),
+		new(InquiryAnswer),
+		new(JobInvitation),
+		new(JobMember),
+		new(Note),
+		new(Scorecard),
+		new(CriterionRating),
+		new(Webhook),
 	}
 }
 
@@ -65,6 +81,8 @@ type Employer struct {
 	VerificationDocumentID *string
 	ServiceTier            *ServiceTier
 	ServiceExpiresAt       *time.Time
+	RestrictsOfferPay      *bool
+	RetentionMonths        *int
 }
 
 // The connection of Employers.
@@ -74,7 +92,7 @@ type (
 )
 
 // EmployerField names the fields of Employer, for hooks.
-var EmployerField = struct{ Name, ShortName, Logo, Industry, Size, City, Website, Intro, Status, RejectionReason, SuspensionReason, VerificationNote, VerificationDocument, ServiceTier, ServiceExpiresAt, CreatedBy, UpdatedBy, ID, CreatedAt, UpdatedAt, Access, Revisions, Members, Invitations, Jobs, Applications, Offers, Inquiries, AuditEvents store.Field[Employer] }{
+var EmployerField = struct{ Name, ShortName, Logo, Industry, Size, City, Website, Intro, Status, RejectionReason, SuspensionReason, VerificationNote, VerificationDocument, ServiceTier, ServiceExpiresAt, RestrictsOfferPay, CreatedBy, UpdatedBy, RetentionMonths, ID, CreatedAt, UpdatedAt, Access, Revisions, Members, Invitations, Jobs, Applications, Offers, Inquiries, AuditEvents, APIKeys, ReadEvents store.Field[Employer] }{
 	store.NewField[Employer]("name"),
 	store.NewField[Employer]("shortName"),
 	store.NewField[Employer]("logo"),
@@ -90,8 +108,10 @@ var EmployerField = struct{ Name, ShortName, Logo, Industry, Size, City, Website
 	store.NewField[Employer]("verificationDocument"),
 	store.NewField[Employer]("serviceTier"),
 	store.NewField[Employer]("serviceExpiresAt"),
+	store.NewField[Employer]("restrictsOfferPay"),
 	store.NewField[Employer]("createdBy"),
 	store.NewField[Employer]("updatedBy"),
+	store.NewField[Employer]("retentionMonths"),
 	store.NewField[Employer]("id"),
 	store.NewField[Employer]("createdAt"),
 	store.NewField[Employer]("updatedAt"),
@@ -104,6 +124,8 @@ var EmployerField = struct{ Name, ShortName, Logo, Industry, Size, City, Website
 	store.NewField[Employer]("offers"),
 	store.NewField[Employer]("inquiries"),
 	store.NewField[Employer]("auditEvents"),
+	store.NewField[Employer]("apiKeys"),
+	store.NewField[Employer]("readEvents"),
 }
 
 // EmployerWhere makes conditions on Employers: a method for each field of EmployerFilter.
@@ -131,6 +153,15 @@ func (employerWhere) Status(value ...EmployerStatus) store.Condition[Employer] {
 }
 func (employerWhere) ServiceTier(value ...ServiceTier) store.Condition[Employer] {
 	return store.NewCondition[Employer]("serviceTier", value...)
+}
+func (employerWhere) RestrictsOfferPay(value bool) store.Condition[Employer] {
+	return store.NewCondition[Employer]("restrictsOfferPay", value)
+}
+func (employerWhere) RetentionMonthsAtLeast(value int) store.Condition[Employer] {
+	return store.NewCondition[Employer]("retentionMonthsAtLeast", value)
+}
+func (employerWhere) RetentionMonthsAtMost(value int) store.Condition[Employer] {
+	return store.NewCondition[Employer]("retentionMonthsAtMost", value)
 }
 func (employerWhere) CreatedAfter(value time.Time) store.Condition[Employer] {
 	return store.NewCondition[Employer]("createdAfter", value)
@@ -410,6 +441,8 @@ type Job struct {
 	StatusReason          *string
 	TakenDownAt           *time.Time
 	ReviewNote            *string
+	IsConfidential        bool
+	ScorecardCriteria     []string
 	IsFeatured            bool
 	PublishedAt           *time.Time
 	ExpiresAt             *time.Time
@@ -422,7 +455,7 @@ type (
 )
 
 // JobField names the fields of Job, for hooks.
-var JobField = struct{ Employer, Title, Department, Description, Requirements, EmploymentType, WorkMode, City, SalaryMin, SalaryMax, Currency, SalaryPeriod, YearlySalaryMin, YearlySalaryMax, Headcount, RequiredSkills, RequiredCredentials, ExperienceMinYears, EducationMin, Status, RejectionReason, StatusReason, TakenDownAt, ReviewNote, IsFeatured, PublishedAt, ExpiresAt, CreatedBy, UpdatedBy, ID, CreatedAt, UpdatedAt, Access, Revisions, Applications, Inquiries store.Field[Job] }{
+var JobField = struct{ Employer, Title, Department, Description, Requirements, EmploymentType, WorkMode, City, SalaryMin, SalaryMax, Currency, SalaryPeriod, YearlySalaryMin, YearlySalaryMax, Headcount, RequiredSkills, RequiredCredentials, ExperienceMinYears, EducationMin, Status, RejectionReason, StatusReason, TakenDownAt, ReviewNote, IsConfidential, ScorecardCriteria, IsFeatured, PublishedAt, ExpiresAt, CreatedBy, UpdatedBy, ID, CreatedAt, UpdatedAt, Access, Revisions, Applications, Inquiries, Questions, Invitations, Members store.Field[Job] }{
 	store.NewField[Job]("employer"),
 	store.NewField[Job]("title"),
 	store.NewField[Job]("department"),
@@ -447,6 +480,8 @@ var JobField = struct{ Employer, Title, Department, Description, Requirements, E
 	store.NewField[Job]("statusReason"),
 	store.NewField[Job]("takenDownAt"),
 	store.NewField[Job]("reviewNote"),
+	store.NewField[Job]("isConfidential"),
+	store.NewField[Job]("scorecardCriteria"),
 	store.NewField[Job]("isFeatured"),
 	store.NewField[Job]("publishedAt"),
 	store.NewField[Job]("expiresAt"),
@@ -459,6 +494,9 @@ var JobField = struct{ Employer, Title, Department, Description, Requirements, E
 	store.NewField[Job]("revisions"),
 	store.NewField[Job]("applications"),
 	store.NewField[Job]("inquiries"),
+	store.NewField[Job]("questions"),
+	store.NewField[Job]("invitations"),
+	store.NewField[Job]("members"),
 }
 
 // JobWhere makes conditions on Jobs: a method for each field of JobFilter.
@@ -531,6 +569,9 @@ func (jobWhere) EducationMin(value ...Education) store.Condition[Job] {
 }
 func (jobWhere) Status(value ...JobStatus) store.Condition[Job] {
 	return store.NewCondition[Job]("status", value...)
+}
+func (jobWhere) IsConfidential(value bool) store.Condition[Job] {
+	return store.NewCondition[Job]("isConfidential", value)
 }
 func (jobWhere) IsFeatured(value bool) store.Condition[Job] {
 	return store.NewCondition[Job]("isFeatured", value)
@@ -705,6 +746,7 @@ type Candidate struct {
 	store.Row
 	FullName                *string
 	UserID                  *string
+	EmployerID              *string
 	AvatarID                *string
 	Email                   *string
 	Phone                   *string
@@ -734,9 +776,10 @@ type (
 )
 
 // CandidateField names the fields of Candidate, for hooks.
-var CandidateField = struct{ FullName, User, Avatar, Email, Phone, City, ExperienceYears, Education, CurrentTitle, CurrentEmployer, Skills, Summary, Resume, ExpectedSalaryMin, ExpectedSalaryMax, Currency, SalaryPeriod, YearlyExpectedSalaryMin, YearlyExpectedSalaryMax, ShareSalary, SeekingStatus, ProfileVisibility, CreatedBy, UpdatedBy, ID, CreatedAt, UpdatedAt, Access, Credentials, Applications, Offers store.Field[Candidate] }{
+var CandidateField = struct{ FullName, User, Employer, Avatar, Email, Phone, City, ExperienceYears, Education, CurrentTitle, CurrentEmployer, Skills, Summary, Resume, ExpectedSalaryMin, ExpectedSalaryMax, Currency, SalaryPeriod, YearlyExpectedSalaryMin, YearlyExpectedSalaryMax, ShareSalary, SeekingStatus, ProfileVisibility, CreatedBy, UpdatedBy, ID, CreatedAt, UpdatedAt, Access, Credentials, Applications, Offers, JobInvitations store.Field[Candidate] }{
 	store.NewField[Candidate]("fullName"),
 	store.NewField[Candidate]("user"),
+	store.NewField[Candidate]("employer"),
 	store.NewField[Candidate]("avatar"),
 	store.NewField[Candidate]("email"),
 	store.NewField[Candidate]("phone"),
@@ -766,6 +809,7 @@ var CandidateField = struct{ FullName, User, Avatar, Email, Phone, City, Experie
 	store.NewField[Candidate]("credentials"),
 	store.NewField[Candidate]("applications"),
 	store.NewField[Candidate]("offers"),
+	store.NewField[Candidate]("jobInvitations"),
 }
 
 // CandidateWhere makes conditions on Candidates: a method for each field of CandidateFilter.
@@ -778,6 +822,12 @@ func (candidateWhere) IDs(value ...string) store.Condition[Candidate] {
 }
 func (candidateWhere) UserID(value string) store.Condition[Candidate] {
 	return store.NewCondition[Candidate]("userId", value)
+}
+func (candidateWhere) EmployerID(value string) store.Condition[Candidate] {
+	return store.NewCondition[Candidate]("employerId", value)
+}
+func (candidateWhere) Email(value string) store.Condition[Candidate] {
+	return store.NewCondition[Candidate]("email", value)
 }
 func (candidateWhere) City(value string) store.Condition[Candidate] {
 	return store.NewCondition[Candidate]("city", value)
@@ -954,6 +1004,7 @@ type Application struct {
 	JobID            string
 	CandidateID      string
 	EmployerID       string
+	IsConfidential   bool
 	Stage            Stage
 	Source           ApplicationSource
 	AppliedAt        time.Time
@@ -961,8 +1012,10 @@ type Application struct {
 	ResumeID         *string
 	Rating           *int
 	RejectionReason  *RejectionReason
+	RejectedFrom     *Stage
 	RejectionMessage *string
 	LastActivityAt   time.Time
+	AnonymizedAt     *time.Time
 }
 
 // The connection of Applications.
@@ -972,10 +1025,11 @@ type (
 )
 
 // ApplicationField names the fields of Application, for hooks.
-var ApplicationField = struct{ Job, Candidate, Employer, Stage, Source, AppliedAt, CoverLetter, Resume, Rating, RejectionReason, RejectionMessage, LastActivityAt, CreatedBy, UpdatedBy, ID, CreatedAt, UpdatedAt, Access, Interviews, StageChanges, Offers, Inquiries store.Field[Application] }{
+var ApplicationField = struct{ Job, Candidate, Employer, IsConfidential, Stage, Source, AppliedAt, CoverLetter, Resume, Rating, RejectionReason, RejectedFrom, RejectionMessage, LastActivityAt, CreatedBy, UpdatedBy, AnonymizedAt, ID, CreatedAt, UpdatedAt, Access, Interviews, StageChanges, Offers, Inquiries, Answers, Notes store.Field[Application] }{
 	store.NewField[Application]("job"),
 	store.NewField[Application]("candidate"),
 	store.NewField[Application]("employer"),
+	store.NewField[Application]("isConfidential"),
 	store.NewField[Application]("stage"),
 	store.NewField[Application]("source"),
 	store.NewField[Application]("appliedAt"),
@@ -983,10 +1037,12 @@ var ApplicationField = struct{ Job, Candidate, Employer, Stage, Source, AppliedA
 	store.NewField[Application]("resume"),
 	store.NewField[Application]("rating"),
 	store.NewField[Application]("rejectionReason"),
+	store.NewField[Application]("rejectedFrom"),
 	store.NewField[Application]("rejectionMessage"),
 	store.NewField[Application]("lastActivityAt"),
 	store.NewField[Application]("createdBy"),
 	store.NewField[Application]("updatedBy"),
+	store.NewField[Application]("anonymizedAt"),
 	store.NewField[Application]("id"),
 	store.NewField[Application]("createdAt"),
 	store.NewField[Application]("updatedAt"),
@@ -995,6 +1051,8 @@ var ApplicationField = struct{ Job, Candidate, Employer, Stage, Source, AppliedA
 	store.NewField[Application]("stageChanges"),
 	store.NewField[Application]("offers"),
 	store.NewField[Application]("inquiries"),
+	store.NewField[Application]("answers"),
+	store.NewField[Application]("notes"),
 }
 
 // ApplicationWhere makes conditions on Applications: a method for each field of ApplicationFilter.
@@ -1013,6 +1071,9 @@ func (applicationWhere) CandidateID(value string) store.Condition[Application] {
 }
 func (applicationWhere) EmployerID(value string) store.Condition[Application] {
 	return store.NewCondition[Application]("employerId", value)
+}
+func (applicationWhere) IsConfidential(value bool) store.Condition[Application] {
+	return store.NewCondition[Application]("isConfidential", value)
 }
 func (applicationWhere) Stage(value ...Stage) store.Condition[Application] {
 	return store.NewCondition[Application]("stage", value...)
@@ -1038,6 +1099,9 @@ func (applicationWhere) RatingAtMost(value int) store.Condition[Application] {
 func (applicationWhere) RejectionReason(value ...RejectionReason) store.Condition[Application] {
 	return store.NewCondition[Application]("rejectionReason", value...)
 }
+func (applicationWhere) RejectedFrom(value ...Stage) store.Condition[Application] {
+	return store.NewCondition[Application]("rejectedFrom", value...)
+}
 func (applicationWhere) LastActivityAfter(value time.Time) store.Condition[Application] {
 	return store.NewCondition[Application]("lastActivityAfter", value)
 }
@@ -1046,6 +1110,9 @@ func (applicationWhere) LastActivityFrom(value time.Time) store.Condition[Applic
 }
 func (applicationWhere) LastActivityBefore(value time.Time) store.Condition[Application] {
 	return store.NewCondition[Application]("lastActivityBefore", value)
+}
+func (applicationWhere) Identified(value bool) store.Condition[Application] {
+	return store.NewCondition[Application]("identified", value)
 }
 func (applicationWhere) CreatedAfter(value time.Time) store.Condition[Application] {
 	return store.NewCondition[Application]("createdAfter", value)
@@ -1073,12 +1140,15 @@ func (applicationWhere) Search(value string) store.Condition[Application] {
 type Interview struct {
 	store.Row
 	ApplicationID   string
+	IsConfidential  bool
 	Round           int
 	ScheduledAt     time.Time
 	DurationMinutes int
 	Mode            InterviewMode
 	LocationOrLink  *string
 	InterviewerIDs  []string
+	ScoredByIDs     []string
+	Warnings        []string
 	Status          InterviewStatus
 	StatusReason    *string
 	Rating          *int
@@ -1093,14 +1163,17 @@ type (
 )
 
 // InterviewField names the fields of Interview, for hooks.
-var InterviewField = struct{ Application, Round, ScheduledAt, DurationMinutes, Mode, LocationOrLink, Interviewers, Status, StatusReason, Rating, Feedback, UpdatedBy, ID, CreatedAt, UpdatedAt, CreatedBy, Access, Employer store.Field[Interview] }{
+var InterviewField = struct{ Application, IsConfidential, Round, ScheduledAt, DurationMinutes, Mode, LocationOrLink, Interviewers, ScoredBy, Warnings, Status, StatusReason, Rating, Feedback, UpdatedBy, ID, CreatedAt, UpdatedAt, CreatedBy, Access, Scorecards, Employer store.Field[Interview] }{
 	store.NewField[Interview]("application"),
+	store.NewField[Interview]("isConfidential"),
 	store.NewField[Interview]("round"),
 	store.NewField[Interview]("scheduledAt"),
 	store.NewField[Interview]("durationMinutes"),
 	store.NewField[Interview]("mode"),
 	store.NewField[Interview]("locationOrLink"),
 	store.NewField[Interview]("interviewers"),
+	store.NewField[Interview]("scoredBy"),
+	store.NewField[Interview]("warnings"),
 	store.NewField[Interview]("status"),
 	store.NewField[Interview]("statusReason"),
 	store.NewField[Interview]("rating"),
@@ -1111,6 +1184,7 @@ var InterviewField = struct{ Application, Round, ScheduledAt, DurationMinutes, M
 	store.NewField[Interview]("updatedAt"),
 	store.NewField[Interview]("createdBy"),
 	store.NewField[Interview]("access"),
+	store.NewField[Interview]("scorecards"),
 	store.NewField[Interview]("employer"),
 }
 
@@ -1131,6 +1205,9 @@ func (interviewWhere) JobID(value string) store.Condition[Interview] {
 func (interviewWhere) CandidateID(value string) store.Condition[Interview] {
 	return store.NewCondition[Interview]("candidateId", value)
 }
+func (interviewWhere) IsConfidential(value bool) store.Condition[Interview] {
+	return store.NewCondition[Interview]("isConfidential", value)
+}
 func (interviewWhere) ScheduledAfter(value time.Time) store.Condition[Interview] {
 	return store.NewCondition[Interview]("scheduledAfter", value)
 }
@@ -1145,6 +1222,9 @@ func (interviewWhere) Mode(value ...InterviewMode) store.Condition[Interview] {
 }
 func (interviewWhere) InterviewerIDs(value ...string) store.Condition[Interview] {
 	return store.NewCondition[Interview]("interviewerIds", value...)
+}
+func (interviewWhere) ScoredByIDs(value ...string) store.Condition[Interview] {
+	return store.NewCondition[Interview]("scoredByIds", value...)
 }
 func (interviewWhere) Status(value ...InterviewStatus) store.Condition[Interview] {
 	return store.NewCondition[Interview]("status", value...)
@@ -1183,10 +1263,11 @@ func (interviewWhere) Search(value string) store.Condition[Interview] {
 // StageChange is a row of stage_changes. As a viewer reads it, it has nil for what is masked, and zero for what was not selected.
 type StageChange struct {
 	store.Row
-	ApplicationID string
-	From          *Stage
-	To            Stage
-	EmployerID    string
+	ApplicationID  string
+	IsConfidential bool
+	From           *Stage
+	To             Stage
+	EmployerID     string
 }
 
 // The connection of StageChanges.
@@ -1196,8 +1277,9 @@ type (
 )
 
 // StageChangeField names the fields of StageChange, for hooks.
-var StageChangeField = struct{ Application, From, To, CreatedBy, UpdatedBy, ID, CreatedAt, UpdatedAt, Access, Employer store.Field[StageChange] }{
+var StageChangeField = struct{ Application, IsConfidential, From, To, CreatedBy, UpdatedBy, ID, CreatedAt, UpdatedAt, Access, Employer store.Field[StageChange] }{
 	store.NewField[StageChange]("application"),
+	store.NewField[StageChange]("isConfidential"),
 	store.NewField[StageChange]("from"),
 	store.NewField[StageChange]("to"),
 	store.NewField[StageChange]("createdBy"),
@@ -1222,6 +1304,9 @@ func (stageChangeWhere) ApplicationID(value string) store.Condition[StageChange]
 }
 func (stageChangeWhere) JobID(value string) store.Condition[StageChange] {
 	return store.NewCondition[StageChange]("jobId", value)
+}
+func (stageChangeWhere) IsConfidential(value bool) store.Condition[StageChange] {
+	return store.NewCondition[StageChange]("isConfidential", value)
 }
 func (stageChangeWhere) From(value ...Stage) store.Condition[StageChange] {
 	return store.NewCondition[StageChange]("from", value...)
@@ -1257,21 +1342,23 @@ func (stageChangeWhere) Search(value string) store.Condition[StageChange] {
 // Offer is a row of offers. As a viewer reads it, it has nil for what is masked, and zero for what was not selected.
 type Offer struct {
 	store.Row
-	ApplicationID string
-	EmployerID    string
-	CandidateID   string
-	Salary        *store.Decimal
-	Currency      *string
-	SalaryPeriod  *SalaryPeriod
-	YearlySalary  *store.Decimal
-	StartDate     *store.Date
-	ExpiresAt     *time.Time
-	Status        OfferStatus
-	StatusReason  *string
-	DeclineReason *string
-	ApprovedByID  *string
-	SentAt        *time.Time
-	Notes         *string
+	ApplicationID  string
+	EmployerID     string
+	CandidateID    string
+	IsConfidential bool
+	ReplacesID     *string
+	Salary         *store.Decimal
+	Currency       *string
+	SalaryPeriod   *SalaryPeriod
+	YearlySalary   *store.Decimal
+	StartDate      *store.Date
+	ExpiresAt      *time.Time
+	Status         OfferStatus
+	StatusReason   *string
+	DeclineReason  *string
+	ApprovedByID   *string
+	SentAt         *time.Time
+	Notes          *string
 }
 
 // The connection of Offers.
@@ -1281,10 +1368,12 @@ type (
 )
 
 // OfferField names the fields of Offer, for hooks.
-var OfferField = struct{ Application, Employer, Candidate, Salary, Currency, SalaryPeriod, YearlySalary, StartDate, ExpiresAt, Status, StatusReason, DeclineReason, ApprovedBy, SentAt, Notes, UpdatedBy, ID, CreatedAt, UpdatedAt, CreatedBy, Access store.Field[Offer] }{
+var OfferField = struct{ Application, Employer, Candidate, IsConfidential, Replaces, Salary, Currency, SalaryPeriod, YearlySalary, StartDate, ExpiresAt, Status, StatusReason, DeclineReason, ApprovedBy, SentAt, Notes, UpdatedBy, ID, CreatedAt, UpdatedAt, CreatedBy, Access, Revisions store.Field[Offer] }{
 	store.NewField[Offer]("application"),
 	store.NewField[Offer]("employer"),
 	store.NewField[Offer]("candidate"),
+	store.NewField[Offer]("isConfidential"),
+	store.NewField[Offer]("replaces"),
 	store.NewField[Offer]("salary"),
 	store.NewField[Offer]("currency"),
 	store.NewField[Offer]("salaryPeriod"),
@@ -1303,6 +1392,7 @@ var OfferField = struct{ Application, Employer, Candidate, Salary, Currency, Sal
 	store.NewField[Offer]("updatedAt"),
 	store.NewField[Offer]("createdBy"),
 	store.NewField[Offer]("access"),
+	store.NewField[Offer]("revisions"),
 }
 
 // OfferWhere makes conditions on Offers: a method for each field of OfferFilter.
@@ -1324,6 +1414,12 @@ func (offerWhere) EmployerID(value string) store.Condition[Offer] {
 }
 func (offerWhere) CandidateID(value string) store.Condition[Offer] {
 	return store.NewCondition[Offer]("candidateId", value)
+}
+func (offerWhere) IsConfidential(value bool) store.Condition[Offer] {
+	return store.NewCondition[Offer]("isConfidential", value)
+}
+func (offerWhere) ReplacesID(value string) store.Condition[Offer] {
+	return store.NewCondition[Offer]("replacesId", value)
 }
 func (offerWhere) SalaryAtLeast(value store.Decimal) store.Condition[Offer] {
 	return store.NewCondition[Offer]("salaryAtLeast", value)
@@ -1388,6 +1484,7 @@ type Inquiry struct {
 	store.Row
 	JobID            string
 	EmployerID       string
+	IsConfidential   bool
 	FullName         string
 	Email            *string
 	Phone            *string
@@ -1397,6 +1494,7 @@ type Inquiry struct {
 	StatusReason     *string
 	RejectionMessage *string
 	ApplicationID    *string
+	AnonymizedAt     *time.Time
 }
 
 // The connection of Inquiries.
@@ -1406,9 +1504,10 @@ type (
 )
 
 // InquiryField names the fields of Inquiry, for hooks.
-var InquiryField = struct{ Job, Employer, FullName, Email, Phone, CoverLetter, Resume, Status, StatusReason, RejectionMessage, Application, CreatedBy, UpdatedBy, ID, CreatedAt, UpdatedAt, Access store.Field[Inquiry] }{
+var InquiryField = struct{ Job, Employer, IsConfidential, FullName, Email, Phone, CoverLetter, Resume, Status, StatusReason, RejectionMessage, Application, CreatedBy, UpdatedBy, AnonymizedAt, ID, CreatedAt, UpdatedAt, Access, Answers store.Field[Inquiry] }{
 	store.NewField[Inquiry]("job"),
 	store.NewField[Inquiry]("employer"),
+	store.NewField[Inquiry]("isConfidential"),
 	store.NewField[Inquiry]("fullName"),
 	store.NewField[Inquiry]("email"),
 	store.NewField[Inquiry]("phone"),
@@ -1420,10 +1519,12 @@ var InquiryField = struct{ Job, Employer, FullName, Email, Phone, CoverLetter, R
 	store.NewField[Inquiry]("application"),
 	store.NewField[Inquiry]("createdBy"),
 	store.NewField[Inquiry]("updatedBy"),
+	store.NewField[Inquiry]("anonymizedAt"),
 	store.NewField[Inquiry]("id"),
 	store.NewField[Inquiry]("createdAt"),
 	store.NewField[Inquiry]("updatedAt"),
 	store.NewField[Inquiry]("access"),
+	store.NewField[Inquiry]("answers"),
 }
 
 // InquiryWhere makes conditions on Inquiries: a method for each field of InquiryFilter.
@@ -1440,6 +1541,9 @@ func (inquiryWhere) JobID(value string) store.Condition[Inquiry] {
 func (inquiryWhere) EmployerID(value string) store.Condition[Inquiry] {
 	return store.NewCondition[Inquiry]("employerId", value)
 }
+func (inquiryWhere) IsConfidential(value bool) store.Condition[Inquiry] {
+	return store.NewCondition[Inquiry]("isConfidential", value)
+}
 func (inquiryWhere) Email(value string) store.Condition[Inquiry] {
 	return store.NewCondition[Inquiry]("email", value)
 }
@@ -1448,6 +1552,9 @@ func (inquiryWhere) Status(value ...InquiryStatus) store.Condition[Inquiry] {
 }
 func (inquiryWhere) ApplicationID(value string) store.Condition[Inquiry] {
 	return store.NewCondition[Inquiry]("applicationId", value)
+}
+func (inquiryWhere) Identified(value bool) store.Condition[Inquiry] {
+	return store.NewCondition[Inquiry]("identified", value)
 }
 func (inquiryWhere) CreatedAfter(value time.Time) store.Condition[Inquiry] {
 	return store.NewCondition[Inquiry]("createdAfter", value)
@@ -1710,7 +1817,7 @@ type (
 )
 
 // UserField names the fields of User, for hooks.
-var UserField = struct{ Name, Email, PlatformRole, CreatedBy, UpdatedBy, ID, CreatedAt, UpdatedAt, Access, Memberships, Candidate, Interviews, ApprovedOffers, Reports, HandledReports, Notifications, AuditEvents store.Field[User] }{
+var UserField = struct{ Name, Email, PlatformRole, CreatedBy, UpdatedBy, ID, CreatedAt, UpdatedAt, Access, Memberships, Candidate, Interviews, ApprovedOffers, Reports, HandledReports, Notifications, AuditEvents, JobSeats, Scorecards store.Field[User] }{
 	store.NewField[User]("name"),
 	store.NewField[User]("email"),
 	store.NewField[User]("platformRole"),
@@ -1728,6 +1835,8 @@ var UserField = struct{ Name, Email, PlatformRole, CreatedBy, UpdatedBy, ID, Cre
 	store.NewField[User]("handledReports"),
 	store.NewField[User]("notifications"),
 	store.NewField[User]("auditEvents"),
+	store.NewField[User]("jobSeats"),
+	store.NewField[User]("scorecards"),
 }
 
 // UserWhere makes conditions on Users: a method for each field of UserFilter.
@@ -1769,12 +1878,14 @@ func (userWhere) Search(value string) store.Condition[User] {
 // Notification is a row of notifications. As a viewer reads it, it has nil for what is masked, and zero for what was not selected.
 type Notification struct {
 	store.Row
-	UserID      string
-	Kind        NotificationKind
-	Text        string
-	SubjectType *string
-	SubjectID   *string
-	ReadAt      *time.Time
+	UserID         string
+	Kind           NotificationKind
+	Text           string
+	SubjectType    *string
+	SubjectID      *string
+	JobID          *string
+	IsConfidential bool
+	ReadAt         *time.Time
 }
 
 // The connection of Notifications.
@@ -1784,13 +1895,15 @@ type (
 )
 
 // NotificationField names the fields of Notification, for hooks.
-var NotificationField = struct{ User, Kind, Text, SubjectType, SubjectID, Subject, ReadAt, CreatedBy, UpdatedBy, ID, CreatedAt, UpdatedAt, Access store.Field[Notification] }{
+var NotificationField = struct{ User, Kind, Text, SubjectType, SubjectID, Subject, Job, IsConfidential, ReadAt, CreatedBy, UpdatedBy, ID, CreatedAt, UpdatedAt, Access store.Field[Notification] }{
 	store.NewField[Notification]("user"),
 	store.NewField[Notification]("kind"),
 	store.NewField[Notification]("text"),
 	store.NewField[Notification]("subjectType"),
 	store.NewField[Notification]("subjectId"),
 	store.NewField[Notification]("subject"),
+	store.NewField[Notification]("job"),
+	store.NewField[Notification]("isConfidential"),
 	store.NewField[Notification]("readAt"),
 	store.NewField[Notification]("createdBy"),
 	store.NewField[Notification]("updatedBy"),
@@ -1819,6 +1932,12 @@ func (notificationWhere) SubjectType(value string) store.Condition[Notification]
 }
 func (notificationWhere) SubjectID(value string) store.Condition[Notification] {
 	return store.NewCondition[Notification]("subjectId", value)
+}
+func (notificationWhere) JobID(value string) store.Condition[Notification] {
+	return store.NewCondition[Notification]("jobId", value)
+}
+func (notificationWhere) IsConfidential(value bool) store.Condition[Notification] {
+	return store.NewCondition[Notification]("isConfidential", value)
 }
 func (notificationWhere) Unread(value bool) store.Condition[Notification] {
 	return store.NewCondition[Notification]("unread", value)
@@ -1855,6 +1974,9 @@ type AuditEvent struct {
 	From          *string
 	To            *string
 	TraceID       *string
+	AccessLevel   *string
+	APIKeyID      *string
+	APIKeyName    *string
 }
 
 // The connection of AuditEvents.
@@ -1864,7 +1986,7 @@ type (
 )
 
 // AuditEventField names the fields of AuditEvent, for hooks.
-var AuditEventField = struct{ Employer, Actor, Applicant, Action, SubjectType, SubjectID, Subject, ChangedFields, From, To, TraceID, CreatedBy, UpdatedBy, ID, CreatedAt, UpdatedAt, Access store.Field[AuditEvent] }{
+var AuditEventField = struct{ Employer, Actor, Applicant, Action, SubjectType, SubjectID, Subject, ChangedFields, From, To, TraceID, CreatedBy, UpdatedBy, AccessLevel, APIKeyID, APIKeyName, ID, CreatedAt, UpdatedAt, Access store.Field[AuditEvent] }{
 	store.NewField[AuditEvent]("employer"),
 	store.NewField[AuditEvent]("actor"),
 	store.NewField[AuditEvent]("applicant"),
@@ -1878,6 +2000,9 @@ var AuditEventField = struct{ Employer, Actor, Applicant, Action, SubjectType, S
 	store.NewField[AuditEvent]("traceId"),
 	store.NewField[AuditEvent]("createdBy"),
 	store.NewField[AuditEvent]("updatedBy"),
+	store.NewField[AuditEvent]("accessLevel"),
+	store.NewField[AuditEvent]("apiKeyId"),
+	store.NewField[AuditEvent]("apiKeyName"),
 	store.NewField[AuditEvent]("id"),
 	store.NewField[AuditEvent]("createdAt"),
 	store.NewField[AuditEvent]("updatedAt"),
@@ -1913,6 +2038,9 @@ func (auditEventWhere) SubjectID(value string) store.Condition[AuditEvent] {
 func (auditEventWhere) TraceID(value string) store.Condition[AuditEvent] {
 	return store.NewCondition[AuditEvent]("traceId", value)
 }
+func (auditEventWhere) APIKeyID(value string) store.Condition[AuditEvent] {
+	return store.NewCondition[AuditEvent]("apiKeyId", value)
+}
 func (auditEventWhere) CreatedAfter(value time.Time) store.Condition[AuditEvent] {
 	return store.NewCondition[AuditEvent]("createdAfter", value)
 }
@@ -1933,6 +2061,846 @@ func (auditEventWhere) UpdatedBefore(value time.Time) store.Condition[AuditEvent
 }
 func (auditEventWhere) Search(value string) store.Condition[AuditEvent] {
 	return store.NewCondition[AuditEvent]("search", value)
+}
+
+// ApiKey is a row of api_keys. As a viewer reads it, it has nil for what is masked, and zero for what was not selected.
+type ApiKey struct {
+	store.Row
+	EmployerID  string
+	Name        string
+	AccessLevel AccessLevel
+	ReadOnly    bool
+	ExpiresAt   *time.Time
+	RevokedAt   *time.Time
+	LastUsedAt  *time.Time
+	TokenEnd    string
+	Token       *string
+}
+
+// The connection of ApiKeys.
+type (
+	ApiKeyConnection = store.Connection[ApiKey]
+	ApiKeyEdge       = store.Edge[ApiKey]
+)
+
+// ApiKeyField names the fields of ApiKey, for hooks.
+var ApiKeyField = struct{ Employer, Name, AccessLevel, ReadOnly, ExpiresAt, RevokedAt, LastUsedAt, TokenEnd, Token, ID, CreatedAt, UpdatedAt, CreatedBy, UpdatedBy, Access, Webhooks store.Field[ApiKey] }{
+	store.NewField[ApiKey]("employer"),
+	store.NewField[ApiKey]("name"),
+	store.NewField[ApiKey]("accessLevel"),
+	store.NewField[ApiKey]("readOnly"),
+	store.NewField[ApiKey]("expiresAt"),
+	store.NewField[ApiKey]("revokedAt"),
+	store.NewField[ApiKey]("lastUsedAt"),
+	store.NewField[ApiKey]("tokenEnd"),
+	store.NewField[ApiKey]("token"),
+	store.NewField[ApiKey]("id"),
+	store.NewField[ApiKey]("createdAt"),
+	store.NewField[ApiKey]("updatedAt"),
+	store.NewField[ApiKey]("createdBy"),
+	store.NewField[ApiKey]("updatedBy"),
+	store.NewField[ApiKey]("access"),
+	store.NewField[ApiKey]("webhooks"),
+}
+
+// ApiKeyWhere makes conditions on ApiKeys: a method for each field of ApiKeyFilter.
+var ApiKeyWhere apiKeyWhere
+
+type apiKeyWhere struct{}
+
+func (apiKeyWhere) IDs(value ...string) store.Condition[ApiKey] {
+	return store.NewCondition[ApiKey]("ids", value...)
+}
+func (apiKeyWhere) EmployerID(value string) store.Condition[ApiKey] {
+	return store.NewCondition[ApiKey]("employerId", value)
+}
+func (apiKeyWhere) AccessLevel(value ...AccessLevel) store.Condition[ApiKey] {
+	return store.NewCondition[ApiKey]("accessLevel", value...)
+}
+func (apiKeyWhere) ReadOnly(value bool) store.Condition[ApiKey] {
+	return store.NewCondition[ApiKey]("readOnly", value)
+}
+func (apiKeyWhere) ExpiresAfter(value time.Time) store.Condition[ApiKey] {
+	return store.NewCondition[ApiKey]("expiresAfter", value)
+}
+func (apiKeyWhere) ExpiresFrom(value time.Time) store.Condition[ApiKey] {
+	return store.NewCondition[ApiKey]("expiresFrom", value)
+}
+func (apiKeyWhere) ExpiresBefore(value time.Time) store.Condition[ApiKey] {
+	return store.NewCondition[ApiKey]("expiresBefore", value)
+}
+func (apiKeyWhere) Expired(value bool) store.Condition[ApiKey] {
+	return store.NewCondition[ApiKey]("expired", value)
+}
+func (apiKeyWhere) CreatedAfter(value time.Time) store.Condition[ApiKey] {
+	return store.NewCondition[ApiKey]("createdAfter", value)
+}
+func (apiKeyWhere) CreatedFrom(value time.Time) store.Condition[ApiKey] {
+	return store.NewCondition[ApiKey]("createdFrom", value)
+}
+func (apiKeyWhere) CreatedBefore(value time.Time) store.Condition[ApiKey] {
+	return store.NewCondition[ApiKey]("createdBefore", value)
+}
+func (apiKeyWhere) UpdatedAfter(value time.Time) store.Condition[ApiKey] {
+	return store.NewCondition[ApiKey]("updatedAfter", value)
+}
+func (apiKeyWhere) UpdatedFrom(value time.Time) store.Condition[ApiKey] {
+	return store.NewCondition[ApiKey]("updatedFrom", value)
+}
+func (apiKeyWhere) UpdatedBefore(value time.Time) store.Condition[ApiKey] {
+	return store.NewCondition[ApiKey]("updatedBefore", value)
+}
+
+// ReadEvent is a row of read_events. As a viewer reads it, it has nil for what is masked, and zero for what was not selected.
+type ReadEvent struct {
+	store.Row
+	EmployerID  *string
+	ReaderID    *string
+	APIKeyID    *string
+	APIKeyName  *string
+	PersonID    *string
+	Kind        ReadKind
+	SubjectType string
+	SubjectID   *string
+	ShownFields []string
+}
+
+// The connection of ReadEvents.
+type (
+	ReadEventConnection = store.Connection[ReadEvent]
+	ReadEventEdge       = store.Edge[ReadEvent]
+)
+
+// ReadEventField names the fields of ReadEvent, for hooks.
+var ReadEventField = struct{ Employer, Reader, APIKeyID, APIKeyName, Person, Kind, SubjectType, SubjectID, Subject, ShownFields, ID, CreatedAt, UpdatedAt, CreatedBy, UpdatedBy, Access store.Field[ReadEvent] }{
+	store.NewField[ReadEvent]("employer"),
+	store.NewField[ReadEvent]("reader"),
+	store.NewField[ReadEvent]("apiKeyId"),
+	store.NewField[ReadEvent]("apiKeyName"),
+	store.NewField[ReadEvent]("person"),
+	store.NewField[ReadEvent]("kind"),
+	store.NewField[ReadEvent]("subjectType"),
+	store.NewField[ReadEvent]("subjectId"),
+	store.NewField[ReadEvent]("subject"),
+	store.NewField[ReadEvent]("shownFields"),
+	store.NewField[ReadEvent]("id"),
+	store.NewField[ReadEvent]("createdAt"),
+	store.NewField[ReadEvent]("updatedAt"),
+	store.NewField[ReadEvent]("createdBy"),
+	store.NewField[ReadEvent]("updatedBy"),
+	store.NewField[ReadEvent]("access"),
+}
+
+// ReadEventWhere makes conditions on ReadEvents: a method for each field of ReadEventFilter.
+var ReadEventWhere readEventWhere
+
+type readEventWhere struct{}
+
+func (readEventWhere) IDs(value ...string) store.Condition[ReadEvent] {
+	return store.NewCondition[ReadEvent]("ids", value...)
+}
+func (readEventWhere) EmployerID(value string) store.Condition[ReadEvent] {
+	return store.NewCondition[ReadEvent]("employerId", value)
+}
+func (readEventWhere) ReaderID(value string) store.Condition[ReadEvent] {
+	return store.NewCondition[ReadEvent]("readerId", value)
+}
+func (readEventWhere) APIKeyID(value string) store.Condition[ReadEvent] {
+	return store.NewCondition[ReadEvent]("apiKeyId", value)
+}
+func (readEventWhere) PersonID(value string) store.Condition[ReadEvent] {
+	return store.NewCondition[ReadEvent]("personId", value)
+}
+func (readEventWhere) Kind(value ...ReadKind) store.Condition[ReadEvent] {
+	return store.NewCondition[ReadEvent]("kind", value...)
+}
+func (readEventWhere) SubjectType(value string) store.Condition[ReadEvent] {
+	return store.NewCondition[ReadEvent]("subjectType", value)
+}
+func (readEventWhere) SubjectID(value string) store.Condition[ReadEvent] {
+	return store.NewCondition[ReadEvent]("subjectId", value)
+}
+func (readEventWhere) CreatedAfter(value time.Time) store.Condition[ReadEvent] {
+	return store.NewCondition[ReadEvent]("createdAfter", value)
+}
+func (readEventWhere) CreatedFrom(value time.Time) store.Condition[ReadEvent] {
+	return store.NewCondition[ReadEvent]("createdFrom", value)
+}
+func (readEventWhere) CreatedBefore(value time.Time) store.Condition[ReadEvent] {
+	return store.NewCondition[ReadEvent]("createdBefore", value)
+}
+func (readEventWhere) UpdatedAfter(value time.Time) store.Condition[ReadEvent] {
+	return store.NewCondition[ReadEvent]("updatedAfter", value)
+}
+func (readEventWhere) UpdatedFrom(value time.Time) store.Condition[ReadEvent] {
+	return store.NewCondition[ReadEvent]("updatedFrom", value)
+}
+func (readEventWhere) UpdatedBefore(value time.Time) store.Condition[ReadEvent] {
+	return store.NewCondition[ReadEvent]("updatedBefore", value)
+}
+func (readEventWhere) Search(value string) store.Condition[ReadEvent] {
+	return store.NewCondition[ReadEvent]("search", value)
+}
+
+// ScreeningQuestion is a row of screening_questions. As a viewer reads it, it has nil for what is masked, and zero for what was not selected.
+type ScreeningQuestion struct {
+	store.Row
+	JobID      string
+	Text       string
+	Kind       QuestionKind
+	Choices    []string
+	IsRequired bool
+	Position   int
+	EmployerID string
+}
+
+// The connection of ScreeningQuestions.
+type (
+	ScreeningQuestionConnection = store.Connection[ScreeningQuestion]
+	ScreeningQuestionEdge       = store.Edge[ScreeningQuestion]
+)
+
+// ScreeningQuestionField names the fields of ScreeningQuestion, for hooks.
+var ScreeningQuestionField = struct {
+	Job, Text, Kind, Choices, IsRequired, Position, CreatedBy, UpdatedBy, ID, CreatedAt, UpdatedAt, Access, Employer store.Field[ScreeningQuestion]
+}{
+	store.NewField[ScreeningQuestion]("job"),
+	store.NewField[ScreeningQuestion]("text"),
+	store.NewField[ScreeningQuestion]("kind"),
+	store.NewField[ScreeningQuestion]("choices"),
+	store.NewField[ScreeningQuestion]("isRequired"),
+	store.NewField[ScreeningQuestion]("position"),
+	store.NewField[ScreeningQuestion]("createdBy"),
+	store.NewField[ScreeningQuestion]("updatedBy"),
+	store.NewField[ScreeningQuestion]("id"),
+	store.NewField[ScreeningQuestion]("createdAt"),
+	store.NewField[ScreeningQuestion]("updatedAt"),
+	store.NewField[ScreeningQuestion]("access"),
+	store.NewField[ScreeningQuestion]("employer"),
+}
+
+// ScreeningQuestionWhere makes conditions on ScreeningQuestions: a method for each field of ScreeningQuestionFilter.
+var ScreeningQuestionWhere screeningQuestionWhere
+
+type screeningQuestionWhere struct{}
+
+func (screeningQuestionWhere) IDs(value ...string) store.Condition[ScreeningQuestion] {
+	return store.NewCondition[ScreeningQuestion]("ids", value...)
+}
+func (screeningQuestionWhere) JobID(value string) store.Condition[ScreeningQuestion] {
+	return store.NewCondition[ScreeningQuestion]("jobId", value)
+}
+func (screeningQuestionWhere) Kind(value ...QuestionKind) store.Condition[ScreeningQuestion] {
+	return store.NewCondition[ScreeningQuestion]("kind", value...)
+}
+func (screeningQuestionWhere) IsRequired(value bool) store.Condition[ScreeningQuestion] {
+	return store.NewCondition[ScreeningQuestion]("isRequired", value)
+}
+func (screeningQuestionWhere) CreatedAfter(value time.Time) store.Condition[ScreeningQuestion] {
+	return store.NewCondition[ScreeningQuestion]("createdAfter", value)
+}
+func (screeningQuestionWhere) CreatedFrom(value time.Time) store.Condition[ScreeningQuestion] {
+	return store.NewCondition[ScreeningQuestion]("createdFrom", value)
+}
+func (screeningQuestionWhere) CreatedBefore(value time.Time) store.Condition[ScreeningQuestion] {
+	return store.NewCondition[ScreeningQuestion]("createdBefore", value)
+}
+func (screeningQuestionWhere) UpdatedAfter(value time.Time) store.Condition[ScreeningQuestion] {
+	return store.NewCondition[ScreeningQuestion]("updatedAfter", value)
+}
+func (screeningQuestionWhere) UpdatedFrom(value time.Time) store.Condition[ScreeningQuestion] {
+	return store.NewCondition[ScreeningQuestion]("updatedFrom", value)
+}
+func (screeningQuestionWhere) UpdatedBefore(value time.Time) store.Condition[ScreeningQuestion] {
+	return store.NewCondition[ScreeningQuestion]("updatedBefore", value)
+}
+func (screeningQuestionWhere) EmployerID(value string) store.Condition[ScreeningQuestion] {
+	return store.NewCondition[ScreeningQuestion]("employerId", value)
+}
+func (screeningQuestionWhere) Search(value string) store.Condition[ScreeningQuestion] {
+	return store.NewCondition[ScreeningQuestion]("search", value)
+}
+
+// ScreeningAnswer is a row of screening_answers. As a viewer reads it, it has nil for what is masked, and zero for what was not selected.
+type ScreeningAnswer struct {
+	store.Row
+	ApplicationID string
+	QuestionID    *string
+	QuestionText  string
+	Kind          QuestionKind
+	Choices       []string
+	Text          string
+	EmployerID    string
+}
+
+// The connection of ScreeningAnswers.
+type (
+	ScreeningAnswerConnection = store.Connection[ScreeningAnswer]
+	ScreeningAnswerEdge       = store.Edge[ScreeningAnswer]
+)
+
+// ScreeningAnswerField names the fields of ScreeningAnswer, for hooks.
+var ScreeningAnswerField = struct{ Application, Question, QuestionText, Kind, Choices, Text, CreatedBy, UpdatedBy, ID, CreatedAt, UpdatedAt, Access, Employer store.Field[ScreeningAnswer] }{
+	store.NewField[ScreeningAnswer]("application"),
+	store.NewField[ScreeningAnswer]("question"),
+	store.NewField[ScreeningAnswer]("questionText"),
+	store.NewField[ScreeningAnswer]("kind"),
+	store.NewField[ScreeningAnswer]("choices"),
+	store.NewField[ScreeningAnswer]("text"),
+	store.NewField[ScreeningAnswer]("createdBy"),
+	store.NewField[ScreeningAnswer]("updatedBy"),
+	store.NewField[ScreeningAnswer]("id"),
+	store.NewField[ScreeningAnswer]("createdAt"),
+	store.NewField[ScreeningAnswer]("updatedAt"),
+	store.NewField[ScreeningAnswer]("access"),
+	store.NewField[ScreeningAnswer]("employer"),
+}
+
+// ScreeningAnswerWhere makes conditions on ScreeningAnswers: a method for each field of ScreeningAnswerFilter.
+var ScreeningAnswerWhere screeningAnswerWhere
+
+type screeningAnswerWhere struct{}
+
+func (screeningAnswerWhere) IDs(value ...string) store.Condition[ScreeningAnswer] {
+	return store.NewCondition[ScreeningAnswer]("ids", value...)
+}
+func (screeningAnswerWhere) ApplicationID(value string) store.Condition[ScreeningAnswer] {
+	return store.NewCondition[ScreeningAnswer]("applicationId", value)
+}
+func (screeningAnswerWhere) JobID(value string) store.Condition[ScreeningAnswer] {
+	return store.NewCondition[ScreeningAnswer]("jobId", value)
+}
+func (screeningAnswerWhere) QuestionID(value string) store.Condition[ScreeningAnswer] {
+	return store.NewCondition[ScreeningAnswer]("questionId", value)
+}
+func (screeningAnswerWhere) Kind(value ...QuestionKind) store.Condition[ScreeningAnswer] {
+	return store.NewCondition[ScreeningAnswer]("kind", value...)
+}
+func (screeningAnswerWhere) CreatedAfter(value time.Time) store.Condition[ScreeningAnswer] {
+	return store.NewCondition[ScreeningAnswer]("createdAfter", value)
+}
+func (screeningAnswerWhere) CreatedFrom(value time.Time) store.Condition[ScreeningAnswer] {
+	return store.NewCondition[ScreeningAnswer]("createdFrom", value)
+}
+func (screeningAnswerWhere) CreatedBefore(value time.Time) store.Condition[ScreeningAnswer] {
+	return store.NewCondition[ScreeningAnswer]("createdBefore", value)
+}
+func (screeningAnswerWhere) UpdatedAfter(value time.Time) store.Condition[ScreeningAnswer] {
+	return store.NewCondition[ScreeningAnswer]("updatedAfter", value)
+}
+func (screeningAnswerWhere) UpdatedFrom(value time.Time) store.Condition[ScreeningAnswer] {
+	return store.NewCondition[ScreeningAnswer]("updatedFrom", value)
+}
+func (screeningAnswerWhere) UpdatedBefore(value time.Time) store.Condition[ScreeningAnswer] {
+	return store.NewCondition[ScreeningAnswer]("updatedBefore", value)
+}
+func (screeningAnswerWhere) EmployerID(value string) store.Condition[ScreeningAnswer] {
+	return store.NewCondition[ScreeningAnswer]("employerId", value)
+}
+func (screeningAnswerWhere) Search(value string) store.Condition[ScreeningAnswer] {
+	return store.NewCondition[ScreeningAnswer]("search", value)
+}
+
+// InquiryAnswer is a row of inquiry_answers. As a viewer reads it, it has nil for what is masked, and zero for what was not selected.
+type InquiryAnswer struct {
+	store.Row
+	InquiryID    string
+	QuestionID   *string
+	QuestionText string
+	Kind         QuestionKind
+	Choices      []string
+	Text         string
+	EmployerID   string
+}
+
+// The connection of InquiryAnswers.
+type (
+	InquiryAnswerConnection = store.Connection[InquiryAnswer]
+	InquiryAnswerEdge       = store.Edge[InquiryAnswer]
+)
+
+// InquiryAnswerField names the fields of InquiryAnswer, for hooks.
+var InquiryAnswerField = struct{ Inquiry, Question, QuestionText, Kind, Choices, Text, CreatedBy, UpdatedBy, ID, CreatedAt, UpdatedAt, Access, Employer store.Field[InquiryAnswer] }{
+	store.NewField[InquiryAnswer]("inquiry"),
+	store.NewField[InquiryAnswer]("question"),
+	store.NewField[InquiryAnswer]("questionText"),
+	store.NewField[InquiryAnswer]("kind"),
+	store.NewField[InquiryAnswer]("choices"),
+	store.NewField[InquiryAnswer]("text"),
+	store.NewField[InquiryAnswer]("createdBy"),
+	store.NewField[InquiryAnswer]("updatedBy"),
+	store.NewField[InquiryAnswer]("id"),
+	store.NewField[InquiryAnswer]("createdAt"),
+	store.NewField[InquiryAnswer]("updatedAt"),
+	store.NewField[InquiryAnswer]("access"),
+	store.NewField[InquiryAnswer]("employer"),
+}
+
+// InquiryAnswerWhere makes conditions on InquiryAnswers: a method for each field of InquiryAnswerFilter.
+var InquiryAnswerWhere inquiryAnswerWhere
+
+type inquiryAnswerWhere struct{}
+
+func (inquiryAnswerWhere) IDs(value ...string) store.Condition[InquiryAnswer] {
+	return store.NewCondition[InquiryAnswer]("ids", value...)
+}
+func (inquiryAnswerWhere) InquiryID(value string) store.Condition[InquiryAnswer] {
+	return store.NewCondition[InquiryAnswer]("inquiryId", value)
+}
+func (inquiryAnswerWhere) QuestionID(value string) store.Condition[InquiryAnswer] {
+	return store.NewCondition[InquiryAnswer]("questionId", value)
+}
+func (inquiryAnswerWhere) Kind(value ...QuestionKind) store.Condition[InquiryAnswer] {
+	return store.NewCondition[InquiryAnswer]("kind", value...)
+}
+func (inquiryAnswerWhere) CreatedAfter(value time.Time) store.Condition[InquiryAnswer] {
+	return store.NewCondition[InquiryAnswer]("createdAfter", value)
+}
+func (inquiryAnswerWhere) CreatedFrom(value time.Time) store.Condition[InquiryAnswer] {
+	return store.NewCondition[InquiryAnswer]("createdFrom", value)
+}
+func (inquiryAnswerWhere) CreatedBefore(value time.Time) store.Condition[InquiryAnswer] {
+	return store.NewCondition[InquiryAnswer]("createdBefore", value)
+}
+func (inquiryAnswerWhere) UpdatedAfter(value time.Time) store.Condition[InquiryAnswer] {
+	return store.NewCondition[InquiryAnswer]("updatedAfter", value)
+}
+func (inquiryAnswerWhere) UpdatedFrom(value time.Time) store.Condition[InquiryAnswer] {
+	return store.NewCondition[InquiryAnswer]("updatedFrom", value)
+}
+func (inquiryAnswerWhere) UpdatedBefore(value time.Time) store.Condition[InquiryAnswer] {
+	return store.NewCondition[InquiryAnswer]("updatedBefore", value)
+}
+func (inquiryAnswerWhere) EmployerID(value string) store.Condition[InquiryAnswer] {
+	return store.NewCondition[InquiryAnswer]("employerId", value)
+}
+func (inquiryAnswerWhere) Search(value string) store.Condition[InquiryAnswer] {
+	return store.NewCondition[InquiryAnswer]("search", value)
+}
+
+// JobInvitation is a row of job_invitations. As a viewer reads it, it has nil for what is masked, and zero for what was not selected.
+type JobInvitation struct {
+	store.Row
+	JobID       string
+	CandidateID string
+	Message     *string
+	EmployerID  string
+}
+
+// The connection of JobInvitations.
+type (
+	JobInvitationConnection = store.Connection[JobInvitation]
+	JobInvitationEdge       = store.Edge[JobInvitation]
+)
+
+// JobInvitationField names the fields of JobInvitation, for hooks.
+var JobInvitationField = struct{ Job, Candidate, Message, ID, CreatedAt, UpdatedAt, CreatedBy, UpdatedBy, Access, Employer store.Field[JobInvitation] }{
+	store.NewField[JobInvitation]("job"),
+	store.NewField[JobInvitation]("candidate"),
+	store.NewField[JobInvitation]("message"),
+	store.NewField[JobInvitation]("id"),
+	store.NewField[JobInvitation]("createdAt"),
+	store.NewField[JobInvitation]("updatedAt"),
+	store.NewField[JobInvitation]("createdBy"),
+	store.NewField[JobInvitation]("updatedBy"),
+	store.NewField[JobInvitation]("access"),
+	store.NewField[JobInvitation]("employer"),
+}
+
+// JobInvitationWhere makes conditions on JobInvitations: a method for each field of JobInvitationFilter.
+var JobInvitationWhere jobInvitationWhere
+
+type jobInvitationWhere struct{}
+
+func (jobInvitationWhere) IDs(value ...string) store.Condition[JobInvitation] {
+	return store.NewCondition[JobInvitation]("ids", value...)
+}
+func (jobInvitationWhere) JobID(value string) store.Condition[JobInvitation] {
+	return store.NewCondition[JobInvitation]("jobId", value)
+}
+func (jobInvitationWhere) CandidateID(value string) store.Condition[JobInvitation] {
+	return store.NewCondition[JobInvitation]("candidateId", value)
+}
+func (jobInvitationWhere) CreatedAfter(value time.Time) store.Condition[JobInvitation] {
+	return store.NewCondition[JobInvitation]("createdAfter", value)
+}
+func (jobInvitationWhere) CreatedFrom(value time.Time) store.Condition[JobInvitation] {
+	return store.NewCondition[JobInvitation]("createdFrom", value)
+}
+func (jobInvitationWhere) CreatedBefore(value time.Time) store.Condition[JobInvitation] {
+	return store.NewCondition[JobInvitation]("createdBefore", value)
+}
+func (jobInvitationWhere) UpdatedAfter(value time.Time) store.Condition[JobInvitation] {
+	return store.NewCondition[JobInvitation]("updatedAfter", value)
+}
+func (jobInvitationWhere) UpdatedFrom(value time.Time) store.Condition[JobInvitation] {
+	return store.NewCondition[JobInvitation]("updatedFrom", value)
+}
+func (jobInvitationWhere) UpdatedBefore(value time.Time) store.Condition[JobInvitation] {
+	return store.NewCondition[JobInvitation]("updatedBefore", value)
+}
+func (jobInvitationWhere) EmployerID(value string) store.Condition[JobInvitation] {
+	return store.NewCondition[JobInvitation]("employerId", value)
+}
+func (jobInvitationWhere) Search(value string) store.Condition[JobInvitation] {
+	return store.NewCondition[JobInvitation]("search", value)
+}
+
+// JobMember is a row of job_members. As a viewer reads it, it has nil for what is masked, and zero for what was not selected.
+type JobMember struct {
+	store.Row
+	JobID      string
+	UserID     string
+	Role       JobRole
+	EmployerID string
+}
+
+// The connection of JobMembers.
+type (
+	JobMemberConnection = store.Connection[JobMember]
+	JobMemberEdge       = store.Edge[JobMember]
+)
+
+// JobMemberField names the fields of JobMember, for hooks.
+var JobMemberField = struct{ Job, User, Role, ID, CreatedAt, UpdatedAt, CreatedBy, UpdatedBy, Access, Employer store.Field[JobMember] }{
+	store.NewField[JobMember]("job"),
+	store.NewField[JobMember]("user"),
+	store.NewField[JobMember]("role"),
+	store.NewField[JobMember]("id"),
+	store.NewField[JobMember]("createdAt"),
+	store.NewField[JobMember]("updatedAt"),
+	store.NewField[JobMember]("createdBy"),
+	store.NewField[JobMember]("updatedBy"),
+	store.NewField[JobMember]("access"),
+	store.NewField[JobMember]("employer"),
+}
+
+// JobMemberWhere makes conditions on JobMembers: a method for each field of JobMemberFilter.
+var JobMemberWhere jobMemberWhere
+
+type jobMemberWhere struct{}
+
+func (jobMemberWhere) IDs(value ...string) store.Condition[JobMember] {
+	return store.NewCondition[JobMember]("ids", value...)
+}
+func (jobMemberWhere) JobID(value string) store.Condition[JobMember] {
+	return store.NewCondition[JobMember]("jobId", value)
+}
+func (jobMemberWhere) UserID(value string) store.Condition[JobMember] {
+	return store.NewCondition[JobMember]("userId", value)
+}
+func (jobMemberWhere) Role(value ...JobRole) store.Condition[JobMember] {
+	return store.NewCondition[JobMember]("role", value...)
+}
+func (jobMemberWhere) CreatedAfter(value time.Time) store.Condition[JobMember] {
+	return store.NewCondition[JobMember]("createdAfter", value)
+}
+func (jobMemberWhere) CreatedFrom(value time.Time) store.Condition[JobMember] {
+	return store.NewCondition[JobMember]("createdFrom", value)
+}
+func (jobMemberWhere) CreatedBefore(value time.Time) store.Condition[JobMember] {
+	return store.NewCondition[JobMember]("createdBefore", value)
+}
+func (jobMemberWhere) UpdatedAfter(value time.Time) store.Condition[JobMember] {
+	return store.NewCondition[JobMember]("updatedAfter", value)
+}
+func (jobMemberWhere) UpdatedFrom(value time.Time) store.Condition[JobMember] {
+	return store.NewCondition[JobMember]("updatedFrom", value)
+}
+func (jobMemberWhere) UpdatedBefore(value time.Time) store.Condition[JobMember] {
+	return store.NewCondition[JobMember]("updatedBefore", value)
+}
+func (jobMemberWhere) EmployerID(value string) store.Condition[JobMember] {
+	return store.NewCondition[JobMember]("employerId", value)
+}
+func (jobMemberWhere) Search(value string) store.Condition[JobMember] {
+	return store.NewCondition[JobMember]("search", value)
+}
+
+// Note is a row of notes. As a viewer reads it, it has nil for what is masked, and zero for what was not selected.
+type Note struct {
+	store.Row
+	ApplicationID string
+	Text          string
+	MentionIDs    []string
+	IsPrivate     bool
+	EmployerID    string
+}
+
+// The connection of Notes.
+type (
+	NoteConnection = store.Connection[Note]
+	NoteEdge       = store.Edge[Note]
+)
+
+// NoteField names the fields of Note, for hooks.
+var NoteField = struct{ Application, Text, Mentions, IsPrivate, ID, CreatedAt, UpdatedAt, CreatedBy, UpdatedBy, Access, Employer store.Field[Note] }{
+	store.NewField[Note]("application"),
+	store.NewField[Note]("text"),
+	store.NewField[Note]("mentions"),
+	store.NewField[Note]("isPrivate"),
+	store.NewField[Note]("id"),
+	store.NewField[Note]("createdAt"),
+	store.NewField[Note]("updatedAt"),
+	store.NewField[Note]("createdBy"),
+	store.NewField[Note]("updatedBy"),
+	store.NewField[Note]("access"),
+	store.NewField[Note]("employer"),
+}
+
+// NoteWhere makes conditions on Notes: a method for each field of NoteFilter.
+var NoteWhere noteWhere
+
+type noteWhere struct{}
+
+func (noteWhere) IDs(value ...string) store.Condition[Note] {
+	return store.NewCondition[Note]("ids", value...)
+}
+func (noteWhere) ApplicationID(value string) store.Condition[Note] {
+	return store.NewCondition[Note]("applicationId", value)
+}
+func (noteWhere) JobID(value string) store.Condition[Note] {
+	return store.NewCondition[Note]("jobId", value)
+}
+func (noteWhere) MentionIDs(value ...string) store.Condition[Note] {
+	return store.NewCondition[Note]("mentionIds", value...)
+}
+func (noteWhere) IsPrivate(value bool) store.Condition[Note] {
+	return store.NewCondition[Note]("isPrivate", value)
+}
+func (noteWhere) CreatedAfter(value time.Time) store.Condition[Note] {
+	return store.NewCondition[Note]("createdAfter", value)
+}
+func (noteWhere) CreatedFrom(value time.Time) store.Condition[Note] {
+	return store.NewCondition[Note]("createdFrom", value)
+}
+func (noteWhere) CreatedBefore(value time.Time) store.Condition[Note] {
+	return store.NewCondition[Note]("createdBefore", value)
+}
+func (noteWhere) UpdatedAfter(value time.Time) store.Condition[Note] {
+	return store.NewCondition[Note]("updatedAfter", value)
+}
+func (noteWhere) UpdatedFrom(value time.Time) store.Condition[Note] {
+	return store.NewCondition[Note]("updatedFrom", value)
+}
+func (noteWhere) UpdatedBefore(value time.Time) store.Condition[Note] {
+	return store.NewCondition[Note]("updatedBefore", value)
+}
+func (noteWhere) EmployerID(value string) store.Condition[Note] {
+	return store.NewCondition[Note]("employerId", value)
+}
+func (noteWhere) Search(value string) store.Condition[Note] {
+	return store.NewCondition[Note]("search", value)
+}
+
+// Scorecard is a row of scorecards. As a viewer reads it, it has nil for what is masked, and zero for what was not selected.
+type Scorecard struct {
+	store.Row
+	InterviewID string
+	AuthorID    string
+	Rating      int
+	Feedback    *string
+	EmployerID  string
+}
+
+// The connection of Scorecards.
+type (
+	ScorecardConnection = store.Connection[Scorecard]
+	ScorecardEdge       = store.Edge[Scorecard]
+)
+
+// ScorecardField names the fields of Scorecard, for hooks.
+var ScorecardField = struct{ Interview, Author, Rating, Feedback, ID, CreatedAt, UpdatedAt, CreatedBy, UpdatedBy, Access, Ratings, Employer store.Field[Scorecard] }{
+	store.NewField[Scorecard]("interview"),
+	store.NewField[Scorecard]("author"),
+	store.NewField[Scorecard]("rating"),
+	store.NewField[Scorecard]("feedback"),
+	store.NewField[Scorecard]("id"),
+	store.NewField[Scorecard]("createdAt"),
+	store.NewField[Scorecard]("updatedAt"),
+	store.NewField[Scorecard]("createdBy"),
+	store.NewField[Scorecard]("updatedBy"),
+	store.NewField[Scorecard]("access"),
+	store.NewField[Scorecard]("ratings"),
+	store.NewField[Scorecard]("employer"),
+}
+
+// ScorecardWhere makes conditions on Scorecards: a method for each field of ScorecardFilter.
+var ScorecardWhere scorecardWhere
+
+type scorecardWhere struct{}
+
+func (scorecardWhere) IDs(value ...string) store.Condition[Scorecard] {
+	return store.NewCondition[Scorecard]("ids", value...)
+}
+func (scorecardWhere) InterviewID(value string) store.Condition[Scorecard] {
+	return store.NewCondition[Scorecard]("interviewId", value)
+}
+func (scorecardWhere) AuthorID(value string) store.Condition[Scorecard] {
+	return store.NewCondition[Scorecard]("authorId", value)
+}
+func (scorecardWhere) RatingAtLeast(value int) store.Condition[Scorecard] {
+	return store.NewCondition[Scorecard]("ratingAtLeast", value)
+}
+func (scorecardWhere) RatingAtMost(value int) store.Condition[Scorecard] {
+	return store.NewCondition[Scorecard]("ratingAtMost", value)
+}
+func (scorecardWhere) CreatedAfter(value time.Time) store.Condition[Scorecard] {
+	return store.NewCondition[Scorecard]("createdAfter", value)
+}
+func (scorecardWhere) CreatedFrom(value time.Time) store.Condition[Scorecard] {
+	return store.NewCondition[Scorecard]("createdFrom", value)
+}
+func (scorecardWhere) CreatedBefore(value time.Time) store.Condition[Scorecard] {
+	return store.NewCondition[Scorecard]("createdBefore", value)
+}
+func (scorecardWhere) UpdatedAfter(value time.Time) store.Condition[Scorecard] {
+	return store.NewCondition[Scorecard]("updatedAfter", value)
+}
+func (scorecardWhere) UpdatedFrom(value time.Time) store.Condition[Scorecard] {
+	return store.NewCondition[Scorecard]("updatedFrom", value)
+}
+func (scorecardWhere) UpdatedBefore(value time.Time) store.Condition[Scorecard] {
+	return store.NewCondition[Scorecard]("updatedBefore", value)
+}
+func (scorecardWhere) EmployerID(value string) store.Condition[Scorecard] {
+	return store.NewCondition[Scorecard]("employerId", value)
+}
+func (scorecardWhere) Search(value string) store.Condition[Scorecard] {
+	return store.NewCondition[Scorecard]("search", value)
+}
+
+// CriterionRating is a row of criterion_ratings. As a viewer reads it, it has nil for what is masked, and zero for what was not selected.
+type CriterionRating struct {
+	store.Row
+	ScorecardID string
+	Criterion   string
+	Rating      int
+	EmployerID  string
+}
+
+// The connection of CriterionRatings.
+type (
+	CriterionRatingConnection = store.Connection[CriterionRating]
+	CriterionRatingEdge       = store.Edge[CriterionRating]
+)
+
+// CriterionRatingField names the fields of CriterionRating, for hooks.
+var CriterionRatingField = struct{ Scorecard, Criterion, Rating, ID, CreatedAt, UpdatedAt, CreatedBy, UpdatedBy, Access, Employer store.Field[CriterionRating] }{
+	store.NewField[CriterionRating]("scorecard"),
+	store.NewField[CriterionRating]("criterion"),
+	store.NewField[CriterionRating]("rating"),
+	store.NewField[CriterionRating]("id"),
+	store.NewField[CriterionRating]("createdAt"),
+	store.NewField[CriterionRating]("updatedAt"),
+	store.NewField[CriterionRating]("createdBy"),
+	store.NewField[CriterionRating]("updatedBy"),
+	store.NewField[CriterionRating]("access"),
+	store.NewField[CriterionRating]("employer"),
+}
+
+// CriterionRatingWhere makes conditions on CriterionRatings: a method for each field of CriterionRatingFilter.
+var CriterionRatingWhere criterionRatingWhere
+
+type criterionRatingWhere struct{}
+
+func (criterionRatingWhere) IDs(value ...string) store.Condition[CriterionRating] {
+	return store.NewCondition[CriterionRating]("ids", value...)
+}
+func (criterionRatingWhere) ScorecardID(value string) store.Condition[CriterionRating] {
+	return store.NewCondition[CriterionRating]("scorecardId", value)
+}
+func (criterionRatingWhere) CreatedAfter(value time.Time) store.Condition[CriterionRating] {
+	return store.NewCondition[CriterionRating]("createdAfter", value)
+}
+func (criterionRatingWhere) CreatedFrom(value time.Time) store.Condition[CriterionRating] {
+	return store.NewCondition[CriterionRating]("createdFrom", value)
+}
+func (criterionRatingWhere) CreatedBefore(value time.Time) store.Condition[CriterionRating] {
+	return store.NewCondition[CriterionRating]("createdBefore", value)
+}
+func (criterionRatingWhere) UpdatedAfter(value time.Time) store.Condition[CriterionRating] {
+	return store.NewCondition[CriterionRating]("updatedAfter", value)
+}
+func (criterionRatingWhere) UpdatedFrom(value time.Time) store.Condition[CriterionRating] {
+	return store.NewCondition[CriterionRating]("updatedFrom", value)
+}
+func (criterionRatingWhere) UpdatedBefore(value time.Time) store.Condition[CriterionRating] {
+	return store.NewCondition[CriterionRating]("updatedBefore", value)
+}
+func (criterionRatingWhere) EmployerID(value string) store.Condition[CriterionRating] {
+	return store.NewCondition[CriterionRating]("employerId", value)
+}
+
+// Webhook is a row of webhooks. As a viewer reads it, it has nil for what is masked, and zero for what was not selected.
+type Webhook struct {
+	store.Row
+	APIKeyID   string
+	URL        string
+	Types      []string
+	IsActive   bool
+	RotatedAt  *time.Time
+	Secret     *string
+	EmployerID string
+}
+
+// The connection of Webhooks.
+type (
+	WebhookConnection = store.Connection[Webhook]
+	WebhookEdge       = store.Edge[Webhook]
+)
+
+// WebhookField names the fields of Webhook, for hooks.
+var WebhookField = struct{ APIKey, URL, Types, IsActive, RotatedAt, Secret, ID, CreatedAt, UpdatedAt, CreatedBy, UpdatedBy, Access, Employer store.Field[Webhook] }{
+	store.NewField[Webhook]("apiKey"),
+	store.NewField[Webhook]("url"),
+	store.NewField[Webhook]("types"),
+	store.NewField[Webhook]("isActive"),
+	store.NewField[Webhook]("rotatedAt"),
+	store.NewField[Webhook]("secret"),
+	store.NewField[Webhook]("id"),
+	store.NewField[Webhook]("createdAt"),
+	store.NewField[Webhook]("updatedAt"),
+	store.NewField[Webhook]("createdBy"),
+	store.NewField[Webhook]("updatedBy"),
+	store.NewField[Webhook]("access"),
+	store.NewField[Webhook]("employer"),
+}
+
+// WebhookWhere makes conditions on Webhooks: a method for each field of WebhookFilter.
+var WebhookWhere webhookWhere
+
+type webhookWhere struct{}
+
+func (webhookWhere) IDs(value ...string) store.Condition[Webhook] {
+	return store.NewCondition[Webhook]("ids", value...)
+}
+func (webhookWhere) APIKeyID(value string) store.Condition[Webhook] {
+	return store.NewCondition[Webhook]("apiKeyId", value)
+}
+func (webhookWhere) IsActive(value bool) store.Condition[Webhook] {
+	return store.NewCondition[Webhook]("isActive", value)
+}
+func (webhookWhere) CreatedAfter(value time.Time) store.Condition[Webhook] {
+	return store.NewCondition[Webhook]("createdAfter", value)
+}
+func (webhookWhere) CreatedFrom(value time.Time) store.Condition[Webhook] {
+	return store.NewCondition[Webhook]("createdFrom", value)
+}
+func (webhookWhere) CreatedBefore(value time.Time) store.Condition[Webhook] {
+	return store.NewCondition[Webhook]("createdBefore", value)
+}
+func (webhookWhere) UpdatedAfter(value time.Time) store.Condition[Webhook] {
+	return store.NewCondition[Webhook]("updatedAfter", value)
+}
+func (webhookWhere) UpdatedFrom(value time.Time) store.Condition[Webhook] {
+	return store.NewCondition[Webhook]("updatedFrom", value)
+}
+func (webhookWhere) UpdatedBefore(value time.Time) store.Condition[Webhook] {
+	return store.NewCondition[Webhook]("updatedBefore", value)
+}
+func (webhookWhere) EmployerID(value string) store.Condition[Webhook] {
+	return store.NewCondition[Webhook]("employerId", value)
 }
 
 // Industry is the GraphQL enum of that name.
@@ -2168,6 +3136,7 @@ const (
 	OfferStatusAccepted        OfferStatus = "ACCEPTED"
 	OfferStatusDeclined        OfferStatus = "DECLINED"
 	OfferStatusWithdrawn       OfferStatus = "WITHDRAWN"
+	OfferStatusReplaced        OfferStatus = "REPLACED"
 )
 
 // InquiryStatus is the GraphQL enum of that name.
@@ -2262,6 +3231,9 @@ const (
 	NotificationKindCredentialExpiring      NotificationKind = "CREDENTIAL_EXPIRING"
 	NotificationKindReportFiled             NotificationKind = "REPORT_FILED"
 	NotificationKindReportStatusChanged     NotificationKind = "REPORT_STATUS_CHANGED"
+	NotificationKindJobTeamJoined           NotificationKind = "JOB_TEAM_JOINED"
+	NotificationKindNoteMention             NotificationKind = "NOTE_MENTION"
+	NotificationKindInvitedToApply          NotificationKind = "INVITED_TO_APPLY"
 )
 
 // AuditAction is the GraphQL enum of that name.
@@ -2269,8 +3241,40 @@ type AuditAction string
 
 // The values of AuditAction.
 const (
-	AuditActionCreate AuditAction = "CREATE"
-	AuditActionUpdate AuditAction = "UPDATE"
-	AuditActionMove   AuditAction = "MOVE"
-	AuditActionDelete AuditAction = "DELETE"
+	AuditActionCreate       AuditAction = "CREATE"
+	AuditActionUpdate       AuditAction = "UPDATE"
+	AuditActionMove         AuditAction = "MOVE"
+	AuditActionDelete       AuditAction = "DELETE"
+	AuditActionSignIn       AuditAction = "SIGN_IN"
+	AuditActionSignInFailed AuditAction = "SIGN_IN_FAILED"
+)
+
+// ReadKind is the GraphQL enum of that name.
+type ReadKind string
+
+// The values of ReadKind.
+const (
+	ReadKindView     ReadKind = "VIEW"
+	ReadKindDownload ReadKind = "DOWNLOAD"
+	ReadKindExport   ReadKind = "EXPORT"
+)
+
+// QuestionKind is the GraphQL enum of that name.
+type QuestionKind string
+
+// The values of QuestionKind.
+const (
+	QuestionKindText   QuestionKind = "TEXT"
+	QuestionKindYesNo  QuestionKind = "YES_NO"
+	QuestionKindChoice QuestionKind = "CHOICE"
+)
+
+// JobRole is the GraphQL enum of that name.
+type JobRole string
+
+// The values of JobRole.
+const (
+	JobRoleHiringManager JobRole = "HIRING_MANAGER"
+	JobRoleRecruiter     JobRole = "RECRUITER"
+	JobRoleInterviewer   JobRole = "INTERVIEWER"
 )

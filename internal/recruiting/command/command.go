@@ -24,7 +24,10 @@ func Program() cli.Program {
 	return cli.Program{
 		Name: "hiregate", Description: "A GraphQL gateway for a recruiting marketplace.", Version: version,
 		Product: app.Product, Demo: demo, Flags: settings,
-		Commands: []cli.Command{{Name: "seed", Help: "Load the demo data into a migrated, empty database.", Runner: &seedCommand{}}},
+		Commands: []cli.Command{
+			{Name: "seed", Help: "Load the demo data into a migrated, empty database.", Runner: &seedCommand{}},
+			{Name: "import", Help: "Add an employer's applicants or jobs from a CSV or XLSX file.", Runner: &importCommand{}},
+		},
 	}
 }
 

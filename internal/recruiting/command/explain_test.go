@@ -30,7 +30,7 @@ func TestExplainAnswersInWordsOrJSON(t *testing.T) {
 	}
 	for args, want := range map[string]string{
 		"--as nobody@mail.example job": "hiregate: --as names no user",
-		"--as guest vacancy":           "hiregate: TYPE must be one of Application, ",
+		"--as guest vacancy":           "hiregate: TYPE must be one of A",
 		"--as guest job 7":             "hiregate: ID must be",
 	} {
 		if code, stdout, stderr := explain(args); code != exitFailure || stdout != "" || !strings.HasPrefix(stderr, want) {

@@ -20,6 +20,7 @@ func registerApplications(hooks *store.Hooks) {
 	store.VetoMoveTo[ats.Application](hooks, withLiveOffer, ats.StageInterview)
 	store.After(hooks, onCreateOrMove, recordStage)
 	store.After(hooks, onCreateOrMove, announceStage)
+	store.After(hooks, onMove, undoHire)
 	store.After(hooks, onMove, windUp)
 }
 
@@ -62,15 +63,32 @@ func announceStage(ctx context.Context, c store.Change[ats.Application]) error {
 	seeker, kind := people(a.seeker...), ats.NotificationKindApplicationStageChanged
 	switch {
 	case c.Op == authz.Create:
-		return n.tell(ctx, hirers(c.Row.EmployerID), ats.NotificationKindApplicationReceived, "There is a new application for %s.", a.jobTitle)
+		return n.tell(ctx, a.hirers(), ats.NotificationKindApplicationReceived, "There is a new application for %s.", a.jobTitle)
 	case c.Row.Stage == ats.StageWithdrawn:
-		return n.tell(ctx, hirers(c.Row.EmployerID), kind, "An application for %s has been withdrawn.", a.jobTitle)
+		return n.tell(ctx, a.hirers(), kind, "An application for %s has been withdrawn.", a.jobTitle)
 	case c.Row.Stage == ats.StageRejected:
 		return announceRejection(ctx, n, a)
+	case c.Previous.Stage == ats.StageHired:
+		return n.tell(ctx, seeker, kind, "Your hire as %s has been undone, and your application is back at the offer stage.", a.jobTitle)
 	case c.Row.Stage == ats.StageHired:
 		return n.tell(ctx, seeker, kind, "You have been hired as %s.", a.jobTitle)
 	}
 	return n.tell(ctx, seeker, kind, "Your application for %s has moved to the %s stage.", a.jobTitle, inWords(c.Row.Stage))
+}
+
+func undoHire(ctx context.Context, c store.Change[ats.Application]) error {
+	if c.Previous.Stage != ats.StageHired {
+		return nil
+	}
+	return withdrawOffers(ctx, c.System, c.Row.ID, ats.OfferStatusAccepted)
+}
+
+func withdrawOffers(ctx context.Context, system *store.Repo, applicationID string, statuses ...ats.OfferStatus) error {
+	offers, err := store.Find(ctx, store.Only[ats.Offer](system), ats.OfferWhere.ApplicationID(applicationID), ats.OfferWhere.Status(statuses...))
+	for i := 0; i < len(offers) && err == nil; i++ {
+		err = store.MoveTo[ats.Offer](ctx, system, offers[i].ID, ats.OfferStatusWithdrawn)
+	}
+	return err
 }
 
 // windUp ends what is still open under an application that has come to an end.
@@ -78,14 +96,8 @@ func windUp(ctx context.Context, c store.Change[ats.Application]) error {
 	if !c.Row.Stage.Final() {
 		return nil
 	}
-	offers, err := liveOffers(ctx, c.System, c.Row.ID)
-	if err != nil {
+	if err := withdrawOffers(ctx, c.System, c.Row.ID, ats.LiveOfferStatuses...); err != nil {
 		return err
-	}
-	for _, offer := range offers {
-		if err := store.MoveTo[ats.Offer](ctx, c.System, offer, ats.OfferStatusWithdrawn); err != nil {
-			return err
-		}
 	}
 	interviews, err := store.Find(ctx, store.Only[ats.Interview](c.System), upcoming(c.Now), ats.InterviewWhere.ApplicationID(c.Row.ID))
 	if err != nil {

@@ -151,7 +151,7 @@ func candidateOf(ctx context.Context, system *store.Repo, applicationID string) 
 	if application == nil {
 		return nil, err
 	}
-	return store.Get[ats.Candidate](ctx, store.Only(system, ats.CandidateField.User, ats.CandidateField.Email), application.CandidateID)
+	return store.Get[ats.Candidate](ctx, store.Only(system, ats.CandidateField.User, ats.CandidateField.Email, ats.CandidateField.Employer), application.CandidateID)
 }
 
 // Applicant returns the profile behind an application, with its account and address, or nil if either is gone or erased.

@@ -15,7 +15,7 @@ func registerEmployers(hooks *store.Hooks) {
 
 // voidEndorsement sends an employer back to ops, who endorsed it as it was.
 func voidEndorsement(ctx context.Context, c store.Change[ats.Employer]) error {
-	if c.Row.Status != ats.EmployerStatusEndorsed || len(c.Changed()) == 0 || byPlatform(c.Event) {
+	if c.Row.Status != ats.EmployerStatusEndorsed || len(except(c.Changed(), []string{ats.EmployerField.RestrictsOfferPay.String()})) == 0 || byPlatform(c.Event) {
 		return nil
 	}
 	return store.MoveTo[ats.Employer](ctx, c.System, c.Row.ID, ats.EmployerStatusPending)

@@ -19,7 +19,9 @@ var afterAudit = store.On{Ops: []authz.Operation{authz.Create, authz.Update, aut
 func registerErased(hooks *store.Hooks) {
 	store.LockUnder(hooks, ats.CandidateCredentialField.Candidate)
 	store.After(hooks, afterAudit, refuseErasedMember)
-	store.VetoMoveTo[ats.Application](hooks, objectToErased(erasedApplications), ats.StageScreening)
+	// Erasure withdraws the applications that are open, which leaves two ways back.
+	store.VetoMoveBetween[ats.Application](hooks, objectToErased(erasedApplications), ats.StageRejected, ats.StageScreening)
+	store.VetoMoveBetween[ats.Application](hooks, objectToErased(erasedApplications), ats.StageHired, ats.StageOffer)
 	store.VetoMoveTo[ats.Inquiry](hooks, objectToErased(erasedInquiries), ats.InquiryStatusNew, ats.InquiryStatusConverted)
 
 	keepErased(hooks, everyField, func(_ context.Context, c store.Change[ats.User]) (bool, error) {
@@ -42,6 +44,16 @@ func registerErased(hooks *store.Hooks) {
 	})
 	keepErased(hooks, clearedFields, func(ctx context.Context, c store.Change[ats.Offer]) (bool, error) {
 		return isErasedApplication(ctx, c.System, c.Row.ApplicationID)
+	})
+	keepErased(hooks, everyField, func(ctx context.Context, c store.Change[ats.Note]) (bool, error) {
+		return isErasedApplication(ctx, c.System, c.Row.ApplicationID)
+	})
+	keepErased(hooks, clearedFields, func(ctx context.Context, c store.Change[ats.Scorecard]) (bool, error) {
+		applicationID, err := applicationOfInterview(ctx, c.System, c.Row.InterviewID)
+		if err != nil {
+			return false, err
+		}
+		return isErasedApplication(ctx, c.System, applicationID)
 	})
 	keepErased(hooks, clearedFields, func(_ context.Context, c store.Change[ats.Inquiry]) (bool, error) {
 		return c.Previous != nil && isErasedAddress(c.Previous.Email), nil

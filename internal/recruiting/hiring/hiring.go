@@ -21,20 +21,29 @@ func on(ops ...authz.Operation) store.On { return store.On{Ops: ops} }
 // Register adds the workflow's hooks.
 func Register(hooks *store.Hooks) {
 	registerAudit(hooks)
+	store.KeepReads(hooks, describeReads)
+	store.VetoDelete[ats.User](hooks, keepWriters)
 	registerErased(hooks)
 	registerMoney(hooks)
 	registerEmployers(hooks)
 	registerMembers(hooks)
 	registerInvitations(hooks)
+	registerKeys(hooks)
 	registerJobs(hooks)
 	registerRevisions(hooks)
 	registerCredentials(hooks)
+	registerScreening(hooks)
 	registerApplications(hooks)
 	registerInterviews(hooks)
 	registerOffers(hooks)
 	registerInquiries(hooks)
 	registerRejections(hooks)
+	registerTeams(hooks)
+	registerSourcing(hooks)
+	registerNotes(hooks)
+	registerScorecards(hooks)
 	registerReports(hooks)
+	registerImported(hooks)
 }
 
 // actorOf returns the user behind a write, or nil for a guest or a scheduled task.

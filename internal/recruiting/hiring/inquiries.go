@@ -20,10 +20,10 @@ func announceInquiry(ctx context.Context, c store.Change[ats.Inquiry]) error {
 	if err := c.System.Post(ctx, store.Letter{Kind: LetterReceipt, About: c.Row.ID, Topic: LetterReceipt}); err != nil {
 		return err
 	}
-	return about(c.Event).tell(ctx, hirers(c.Row.EmployerID), ats.NotificationKindInquiryReceived, "There is a new inquiry for %s.", job.Title)
+	return about(c.Event).tell(ctx, posting{c.Row.EmployerID, job.ID, c.Row.IsConfidential}.hirers(), ats.NotificationKindInquiryReceived, "There is a new inquiry for %s.", job.Title)
 }
 
-// convert links an inquiry to its application, which it makes unless the same person has one for the job.
+// convert links an inquiry to its application, which it makes unless the same person has one for the job that is not withdrawn.
 func convert(ctx context.Context, c store.Change[ats.Inquiry]) error {
 	if c.Row.Status != ats.InquiryStatusConverted {
 		return nil
@@ -36,8 +36,7 @@ func convert(ctx context.Context, c store.Change[ats.Inquiry]) error {
 	if err != nil {
 		return err
 	}
-	existing, err := store.Find(ctx, store.Only[ats.Application](c.System),
-		ats.ApplicationWhere.JobID(inquiry.JobID), ats.ApplicationWhere.CandidateID(candidateID))
+	existing, err := applicationTo(ctx, c.System, candidateID, inquiry.JobID)
 	if err != nil {
 		return err
 	}
@@ -48,10 +47,11 @@ func convert(ctx context.Context, c store.Change[ats.Inquiry]) error {
 	application, err := store.Create(ctx, c.System, &ats.Application{
 		JobID: inquiry.JobID, CandidateID: candidateID, AppliedAt: inquiry.CreatedAt, CoverLetter: inquiry.CoverLetter, ResumeID: inquiry.ResumeID,
 	})
-	if err == nil {
-		inquiry.ApplicationID = &application.ID
+	if err != nil {
+		return err
 	}
-	return err
+	inquiry.ApplicationID = &application.ID
+	return copyAnswers(ctx, c.System, inquiry.ID, application.ID)
 }
 
 // lockSender keeps two inquiries from one address, converted or claimed at once, from making two candidates.

@@ -28,6 +28,7 @@ func registerInterviews(hooks *store.Hooks) {
 		}
 		return c.System.Secrets().ForgetReminder(ctx, c.Row.ID)
 	})
+	store.After(hooks, on(authz.Create, authz.Update, authz.Move), warnOfClashes)
 	store.After(hooks, onUpdate, announceArrangements)
 	store.After(hooks, on(authz.Move, authz.Delete), announceInterviewStatus)
 }
@@ -46,9 +47,17 @@ func checkInterviewers(ctx context.Context, c store.Change[ats.Interview]) error
 	if c.Previous != nil {
 		added = except(added, c.Previous.InterviewerIDs)
 	}
-	members, err := staff(c.Row.EmployerID).among(added)(ctx, c.System)
+	eligible, who := staff(c.Row.EmployerID), "active members of the employer"
+	if c.Row.IsConfidential {
+		a, err := about(c.Event).applicant(ctx, c.Row.ApplicationID)
+		if err != nil {
+			return err
+		}
+		eligible, who = a.staff(), "admins and members of the job's team, since the job is confidential"
+	}
+	members, err := eligible.among(added)(ctx, c.System)
 	if err == nil && len(members) < len(added) {
-		return c.Refuse(ats.InterviewField.Interviewers, "must name only active members of the employer")
+		return c.Refuse(ats.InterviewField.Interviewers, "must name only %s", who)
 	}
 	return err
 }
@@ -65,13 +74,14 @@ func checkRescheduling(ctx context.Context, c store.Change[ats.Interview]) error
 	return err
 }
 
-// tellAttendees notifies the seeker, and the interviewers who are still members. The format takes the job's title.
+// tellAttendees notifies the seeker, and the interviewers who can still see the job. The format takes the job's title.
 func (n notifier) tellAttendees(ctx context.Context, i *ats.Interview, kind ats.NotificationKind, format string) error {
 	a, err := n.applicant(ctx, i.ApplicationID)
 	if err != nil {
 		return err
 	}
-	panel, err := staff(i.EmployerID).among(i.InterviewerIDs)(ctx, n.system)
+	n.jobID = a.jobID
+	panel, err := a.staff().among(i.InterviewerIDs)(ctx, n.system)
 	if err != nil {
 		return err
 	}
@@ -129,7 +139,7 @@ func announceArrangements(ctx context.Context, c store.Change[ats.Interview]) er
 	if err != nil {
 		return err
 	}
-	return n.tellOfInterview(ctx, c.Row, staff(c.Row.EmployerID).among(dropped).without(a.seeker...), ats.NotificationKindInterviewChanged,
+	return n.tellOfInterview(ctx, c.Row, a.staff().among(dropped).without(a.seeker...), ats.NotificationKindInterviewChanged,
 		"You are no longer needed at an interview for "+a.jobTitle+".")
 }
 

@@ -16,11 +16,19 @@ type notifier struct {
 	system      *store.Repo
 	subjectType string
 	subjectID   string
+	// jobID is the job that the row belongs to. Without it, the database looks that up for an interview or an offer.
+	jobID string
 	// write is what it tells of. A reminder has none.
 	write *store.Event
 }
 
-func about(e *store.Event) notifier { return notifier{e.System, e.Type.Name, e.Row.Base().ID, e} }
+func about(e *store.Event) notifier {
+	n := notifier{system: e.System, subjectType: e.Type.Name, subjectID: e.Row.Base().ID, write: e}
+	if job := e.Type.Field(ats.ApplicationField.Job.String()); job != nil {
+		n.jobID = e.System.Reference(e.Row, job)
+	}
+	return n
+}
 
 // The kinds of letter, which package letters writes.
 const (
@@ -44,6 +52,9 @@ func (n notifier) tell(ctx context.Context, to audience, kind ats.NotificationKi
 
 // notify writes a notification for each user of the audience once, but never for the one who acted.
 func (n notifier) notify(ctx context.Context, to audience, kind ats.NotificationKind, text string) (written []*ats.Notification, err error) {
+	if _, importing := pastIn(ctx); importing {
+		return nil, nil
+	}
 	users, err := to(ctx, n.system)
 	if err != nil {
 		return nil, err
@@ -52,7 +63,9 @@ func (n notifier) notify(ctx context.Context, to audience, kind ats.Notification
 		if user == n.system.Viewer().Actor() {
 			continue
 		}
-		row, err := store.Create(ctx, n.system, &ats.Notification{UserID: user, Kind: kind, Text: text, SubjectType: &n.subjectType, SubjectID: &n.subjectID})
+		row, err := store.Create(ctx, n.system, &ats.Notification{
+			UserID: user, Kind: kind, Text: text, SubjectType: &n.subjectType, SubjectID: &n.subjectID, JobID: optional(n.jobID),
+		})
 		if err != nil {
 			return nil, err
 		}
@@ -116,10 +129,6 @@ func platform(roles ...ats.PlatformRole) audience {
 
 func admins(employerID string) audience { return seated(employerID, ats.AccessLevelAdmin) }
 
-func hirers(employerID string) audience {
-	return seated(employerID, ats.AccessLevelAdmin, ats.AccessLevelRecruiter)
-}
-
 func staff(employerID string) audience {
 	return seated(employerID, ats.AccessLevelAdmin, ats.AccessLevelRecruiter, ats.AccessLevelViewer)
 }
@@ -141,6 +150,7 @@ func activeAs(levels ...ats.AccessLevel) store.Condition[ats.EmployerMember] {
 
 // applicant is what a notification needs to know of an application.
 type applicant struct {
+	posting
 	jobTitle string
 	// seeker holds the applicant's user, if they have an account.
 	seeker []string
@@ -159,11 +169,14 @@ func (n notifier) applicant(ctx context.Context, applicationID string) (applican
 func applicantOf(ctx context.Context, system *store.Repo, applicationID string) (a applicant, err error) {
 	t := store.TypeOf[ats.Application](system)
 	job, candidate := ats.ApplicationField.Job.In(system), ats.ApplicationField.Candidate.In(system)
-	projection := store.Projection{ats.JobField.Title.In(system): true, ats.CandidateField.User.In(system): true}
+	projection := store.Projection{
+		ats.JobField.Title.In(system): true, ats.JobField.Employer.In(system): true,
+		ats.JobField.IsConfidential.In(system): true, ats.CandidateField.User.In(system): true,
+	}
 	_, err = system.Projecting(projection).ByID(ctx, t, []string{applicationID}, []store.Join{
 		{Field: job, Found: func(_ string, row store.Record) {
 			if row != nil {
-				a.jobTitle = store.As[ats.Job](row).Title
+				a.posting, a.jobTitle = postingOf(store.As[ats.Job](row)), store.As[ats.Job](row).Title
 			}
 		}},
 		{Field: candidate, Found: func(_ string, row store.Record) { a.seeker = owner(store.As[ats.Candidate](row)) }},

@@ -38,8 +38,8 @@ func rejectionIn(ctx context.Context) rejection {
 // registerRejections keeps the message only while the row is rejected, as the engine does a reason.
 func registerRejections(hooks *store.Hooks) {
 	store.Before(hooks, onMove, func(ctx context.Context, c store.Change[ats.Application]) error {
-		if c.Row.RejectionMessage = nil; c.Row.Stage == ats.StageRejected {
-			c.Row.RejectionMessage = rejectionIn(ctx).message
+		if c.Row.RejectionMessage, c.Row.RejectedFrom = nil, nil; c.Row.Stage == ats.StageRejected {
+			c.Row.RejectionMessage, c.Row.RejectedFrom = rejectionIn(ctx).message, &c.Previous.Stage
 		}
 		return nil
 	})

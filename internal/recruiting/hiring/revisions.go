@@ -36,7 +36,11 @@ func announceJobRevision(ctx context.Context, c store.Change[ats.JobRevision]) e
 	case c.Row.Status == ats.RevisionStatusPending:
 		return n.tell(ctx, reviewers, ats.NotificationKindJobSubmitted, "A change to a job is waiting for review.")
 	case isDecision(c.Previous.Status, c.Row.Status):
-		return n.tell(ctx, hirers(c.Row.EmployerID), ats.NotificationKindJobStatusChanged,
+		job, err := store.Get[ats.Job](ctx, store.Only(c.System, ats.JobField.Employer, ats.JobField.IsConfidential), c.Row.JobID)
+		if err != nil {
+			return err
+		}
+		return n.tell(ctx, postingOf(job).hirers(), ats.NotificationKindJobStatusChanged,
 			"The change to the job %s has been %s.", c.Row.Title, inWords(c.Row.Status))
 	}
 	return nil

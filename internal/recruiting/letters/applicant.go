@@ -78,6 +78,10 @@ func offer(ctx context.Context, d *gateway.Draft) (*gateway.Message, error) {
 	o, err := store.Get[ats.Offer](ctx, d.Reader, d.About)
 	var lines []string
 	switch received := d.Topic == string(ats.NotificationKindOfferReceived); {
+	case o != nil && received && o.Status == ats.OfferStatusSent && o.ReplacesID != nil:
+		lines = append([]string{"You have received a revised offer for " + application.position + ".", "It replaces the earlier one."}, termsOf(o)...)
+	case o != nil && !received && o.Status == ats.OfferStatusAccepted && o.StartDate != nil:
+		lines = []string{"Your first day as " + application.position + " has changed.", "First day: " + string(*o.StartDate)}
 	case o != nil && received && o.Status == ats.OfferStatusSent:
 		lines = append([]string{"You have received an offer for " + application.position + "."}, termsOf(o)...)
 	case o != nil && !received && o.Status == ats.OfferStatusWithdrawn:
@@ -98,5 +102,5 @@ func termsOf(o *ats.Offer) (lines []string) {
 	if o.ExpiresAt != nil {
 		lines = append(lines, "Answer by: "+moment(*o.ExpiresAt))
 	}
-	return append(lines, "Give your answer to the employer, or in your account.")
+	return append(lines, "Give your answer to the employer, or in your account if you have one.")
 }

@@ -36,6 +36,13 @@ func toApplicant(ctx context.Context, d *gateway.Draft, applicationID string) (b
 	case candidate.Email == nil:
 		return false, nil
 	}
+	if candidate.EmployerID != nil {
+		// Anyone can register an employer and add any address, so only one that the platform has verified may write to it.
+		employer, err := store.Get[ats.Employer](ctx, store.Only(d.System, ats.EmployerField.Status), *candidate.EmployerID)
+		if employer == nil || employer.Status != ats.EmployerStatusVerified {
+			return false, err
+		}
+	}
 	d.ToAddress(*candidate.Email, (&authz.Viewer{UserID: candidate.ID}).With(ats.RoleSeeker, candidate.ID))
 	return true, nil
 }
@@ -64,6 +71,8 @@ type subject struct {
 	position string
 	// own says that the reader is the applicant.
 	own bool
+	// added says that they are someone whom the employer added, whose application no account can follow.
+	added bool
 }
 
 // readApplication returns nil if the reader cannot read it.
@@ -73,6 +82,14 @@ func readApplication(ctx context.Context, reader *store.Repo, id string) (*subje
 		return nil, err
 	}
 	s := &subject{Application: application, own: application.CandidateID == reader.Viewer().Attribute(ats.RoleSeeker)}
+	if hasNoAccount(reader) {
+		// This only decides whether there is a link.
+		profile, err := store.Get[ats.Candidate](ctx, store.Only(reader.System(), ats.CandidateField.Employer), application.CandidateID)
+		if err != nil {
+			return nil, err
+		}
+		s.added = profile != nil && profile.EmployerID != nil
+	}
 	s.position, err = position(ctx, reader, application.JobID)
 	return s, err
 }
@@ -80,6 +97,7 @@ func readApplication(ctx context.Context, reader *store.Repo, id string) (*subje
 // link leads the reader to the application, or says how they can get there.
 func (s *subject) link(m *gateway.Message, reader *store.Repo) *gateway.Message {
 	switch {
+	case s.added:
 	case hasNoAccount(reader):
 		return suggestAccount(m)
 	case s.own:

@@ -36,6 +36,11 @@ func notification(ctx context.Context, d *gateway.Draft) (*gateway.Message, erro
 		return linkApplication(ctx, d, m, id)
 	case *ats.Offer:
 		return linkApplication(ctx, d, m, row.ApplicationID)
+	case *ats.Note:
+		return linkApplication(ctx, d, m, row.ApplicationID)
+	case *ats.JobInvitation:
+		m.Path, m.Ration = "/jobs/"+row.JobID, gateway.Ration{Name: "invitations by " + row.EmployerID, Count: 3, Per: 24 * time.Hour}
+		return m, nil
 	case *ats.Report:
 		m.Path = "/reports?only=" + id
 	case *ats.CandidateCredential:

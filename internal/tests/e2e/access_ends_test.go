@@ -124,7 +124,7 @@ func TestARelationThatIsClosedToTheViewerIsNamedAsMasked(t *testing.T) {
 		{consultant, "application", offered("ironvale"), []string{"inquiries", "offers"}},
 		{"viewer@harborline.example", "employer", harborline, []string{"auditEvents", "inquiries", "invitations", "offers", "revisions"}},
 		{quillAdmin, "employer", quillstone, nil},
-		{quillAdmin, "job", harborJob, []string{"applications", "inquiries", "revisions"}},
+		{quillAdmin, "job", harborJob, []string{"applications", "inquiries", "invitations", "members", "revisions"}},
 		{guest, "employer", quillstone, []string{"applications", "auditEvents", "inquiries", "invitations", "members", "offers", "revisions"}},
 		{platformOps, "employer", quillstone, nil},
 	} {

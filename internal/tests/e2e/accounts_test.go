@@ -84,6 +84,6 @@ func TestChangingAPasswordEndsTheOtherSessions(t *testing.T) {
 	elsewhere.Want("UNAUTHENTICATED", whoAmI)
 	s.Guest().Want("UNAUTHENTICATED", signingIn(seeker, seed.Password))
 	s.Guest().Do(signingIn(seeker, "a new password"))
-	apitest.Equal(t, "the audit trail", s.Column("SELECT changed_fields::text FROM audit_events WHERE subject_id = $1 AND actor_id = $1", userOf(s, seeker)),
-		[]string{"{password}"})
+	apitest.Equal(t, "the audit trail", s.Column("SELECT action || changed_fields::text FROM audit_events WHERE subject_id = $1 AND actor_id = $1 ORDER BY created_at", userOf(s, seeker)),
+		[]string{"UPDATE{password}", "SIGN_IN{}"})
 }

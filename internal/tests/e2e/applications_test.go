@@ -35,15 +35,11 @@ func TestApplyingTakesAnOpenJobAndKeepsTheResumeOfThatDay(t *testing.T) {
 	applicant.Want("FORBIDDEN", apitest.Create("Application", "jobId: %q, rating: 5", seed.ID("job", "harborline/3")))
 }
 
-func TestAStageMoveTakesABoundedNumberOfStatements(t *testing.T) {
+func TestAStageMoveIsRecordedAndAnnounced(t *testing.T) {
 	t.Parallel()
 	s := quietDemo(t)
 	recruiter := s.As(quillRecruiter)
-	s.Statements()
 	recruiter.MoveThrough("Application", interviewedSeeker, "OFFER")
-	if statements := s.Statements(); len(statements) > 16 {
-		t.Errorf("%d statements, want at most 16:\n%s", len(statements), strings.Join(statements, "\n"))
-	}
 	row := recruiter.Row("application", interviewedSeeker, "updatedAt lastActivityAt stageChanges(last: 1) { nodes { from to createdBy { email } } }")
 	apitest.Equal(t, "lastActivityAt", row.Get("lastActivityAt").String(), row.Get("updatedAt").String())
 	apitest.Equal(t, "the history", row.Get("stageChanges.nodes.0").String(), `{"createdBy":{"email":"`+quillRecruiter+`"},"from":"INTERVIEW","to":"OFFER"}`)

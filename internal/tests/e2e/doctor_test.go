@@ -149,6 +149,8 @@ func TestDriftStopsAServerAndMigrateUndoesIt(t *testing.T) {
 		p.damage(d.sql)
 		want = append(want, d.finding)
 	}
+	// Turning off all of a table's triggers takes the generated ones too.
+	want = append(want, "trigger-changed sessions note_truncation", "trigger-changed sessions note_viewers")
 	findings := p.doctor().Findings
 	sameSet(t, "findings", want, findingNames(findings))
 	for _, f := range findings {

@@ -59,7 +59,7 @@ func TestExplainNamesTheRuleThatHeldAndWhyOthersFailed(t *testing.T) {
 		"MOVE COMPLETED false", "MOVE CANCELLED false", "MOVE NO_SHOW false")
 	wantExplained(t, e, e.Get("parents").Each("field"), "Interview.application")
 	wantExplained(t, e, verdictsOf(e.Get("parents.0.operations")), "READ true HELD", "UPDATE false")
-	wantExplained(t, e, append(e.Get("masks.0.fields").Each(""), e.Get("masks.0.visible").String()), "interviewers", "statusReason", "rating", "feedback", "false")
+	wantExplained(t, e, append(e.Get("masks.0.fields").Each(""), e.Get("masks.0.visible").String()), "interviewers", "scoredBy", "statusReason", "rating", "feedback", "false")
 	wantExplained(t, e, e.Get("warnings").Each(""))
 
 	e = explained(s, harborAdmin, "Interview", interview)

@@ -9,5 +9,5 @@ import (
 
 func TestTheProofForAnySchemaHoldsForThisOne(t *testing.T) {
 	t.Parallel()
-	gatewaytest.Prove(t, app.Product, gatewaytest.Proof{Public: []string{"Employer", "Job"}})
+	gatewaytest.Prove(t, app.Product, gatewaytest.Proof{Public: []string{"Employer", "Job", "ScreeningQuestion"}})
 }

@@ -14,7 +14,7 @@ import (
 func TestTheStateMachinesAreExactlyThese(t *testing.T) {
 	t.Parallel()
 	const (
-		admins, hirers = "EMPLOYER_ADMIN ", "EMPLOYER_ADMIN EMPLOYER_RECRUITER "
+		admins, hirers = "EMPLOYER_ADMIN ", "EMPLOYER_ADMIN EMPLOYER_RECRUITER JOB_MANAGER JOB_RECRUITER "
 		root, ops      = "PLATFORM_ADMIN ", "PLATFORM_ADMIN PLATFORM_OPS "
 		open, live     = "APPLIED SCREENING INTERVIEW OFFER", "DRAFT PENDING_APPROVAL APPROVED SENT"
 	)
@@ -48,12 +48,13 @@ func TestTheStateMachinesAreExactlyThese(t *testing.T) {
 			{"PUBLISHED", "PAUSED CLOSED", hirers + ops},
 			{"PAUSED", "PUBLISHED CLOSED", hirers + ops},
 			{"PAUSED", "PAUSED", ops},
-			{"PENDING_REVIEW PAUSED REJECTED", "DRAFT", hirers},
+			{"CLOSED", "PUBLISHED", hirers + ops},
+			{"PENDING_REVIEW PAUSED CLOSED REJECTED", "DRAFT", hirers},
 		},
 		"Application APPLIED": {
 			{"APPLIED", "SCREENING", hirers},
 			{"SCREENING", "INTERVIEW", hirers},
-			{"INTERVIEW", "OFFER", hirers},
+			{"INTERVIEW HIRED", "OFFER", hirers},
 			{"OFFER", "HIRED", hirers + "SYSTEM"},
 			{"SCREENING", "APPLIED", hirers},
 			{"INTERVIEW", "SCREENING", hirers},
@@ -71,6 +72,8 @@ func TestTheStateMachinesAreExactlyThese(t *testing.T) {
 			{"APPROVED", "SENT DRAFT", hirers},
 			{"SENT", "ACCEPTED DECLINED", admins + "SEEKER"},
 			{live, "WITHDRAWN", hirers + "SYSTEM"},
+			{"SENT", "REPLACED", "SYSTEM"},
+			{"ACCEPTED", "WITHDRAWN", "SYSTEM"},
 		},
 		"Inquiry NEW":                 {{"NEW", "CONVERTED REJECTED SPAM", hirers + ops}, {"REJECTED SPAM", "NEW", hirers + ops}},
 		"CandidateCredential PENDING": {{"PENDING", "VERIFIED REJECTED", ops}, {"VERIFIED REJECTED", "PENDING", "SYSTEM"}},

@@ -115,9 +115,9 @@ func TestAMigrationMayAlterAColumnThatAPolicyUses(t *testing.T) {
 func TestAReleaseMayDropAType(t *testing.T) {
 	t.Parallel()
 	p := admit(t, apitest.Migrated)
-	next := nextRelease(t, "DROP TABLE inquiries")
+	next := nextRelease(t, "DROP TABLE inquiry_answers, inquiries")
 	next.Policy = stricterPolicy(t)
-	next.Policy.Types = slices.DeleteFunc(next.Policy.Types, func(stored *authz.Type) bool { return stored.Name == "Inquiry" })
+	next.Policy.Types = slices.DeleteFunc(next.Policy.Types, func(stored *authz.Type) bool { return strings.HasPrefix(stored.Name, "Inquiry") })
 	if report := p.migrate(next); len(report.Findings) > 0 || p.Value("SELECT to_regclass('inquiries') IS NULL") != "true" {
 		t.Errorf("%+v", report)
 	}

@@ -88,8 +88,12 @@ func TestEveryTextFieldRefusesNULAndBrokenUTF8AndHasALimit(t *testing.T) {
 			if f.List {
 				mutation = strings.Replace(mutation, ": $text", ": [$text]", 1)
 			}
+			writer := root
+			if typ.Name == "Note" || typ.Name == "Scorecard" {
+				writer = s.As(s.Value("SELECT email FROM users WHERE id = (SELECT created_by_id FROM "+typ.Table+" WHERE id = $1)", id))
+			}
 			for _, text := range []string{"a\x00b", "a\xffb", strings.Repeat("x", 50001)} {
-				root.Want("BAD_USER_INPUT input."+name, mutation, apitest.Vars{"text": text})
+				writer.Want("BAD_USER_INPUT input."+name, mutation, apitest.Vars{"text": text})
 			}
 			tried++
 		}

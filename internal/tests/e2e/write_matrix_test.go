@@ -81,6 +81,8 @@ func writeCases(s *apitest.Server) []writeCase {
 		unattached   = made("Candidate", "userId: null, fullName: %q", two{"One", "Two"})
 		members      = both("SELECT id FROM employer_members WHERE employer_id = $1 AND access_level = 'VIEWER'")
 		invitations  = both("SELECT id FROM invitations WHERE employer_id = $1")
+		keys         = both("SELECT id FROM api_keys WHERE employer_id = $1")
+		webhooks     = both("SELECT id FROM webhooks WHERE employer_id = $1")
 		offers       = both("SELECT id FROM offers WHERE employer_id = $1 AND status = 'DRAFT'")
 		declined     = both("SELECT application_id FROM offers WHERE employer_id = $1 AND status = 'DECLINED'")
 		applications = two{interviewedSeeker, applicationAt(s, harborline, "INTERVIEW")}
@@ -100,7 +102,7 @@ func writeCases(s *apitest.Server) []writeCase {
 	// Whoever creates an employer is its admin, and this persona is to hold no seat.
 	s.Exec("DELETE FROM employer_members WHERE user_id = $1", userOf(s, platformAdmin))
 	const create, update, move, remove = authz.Create, authz.Update, authz.Move, authz.Delete
-	return []writeCase{
+	return append([]writeCase{
 		{"Employer", create, "name: $", "", two{"One", "Two"}, two{signedIn, signedIn}},
 		{"Employer", update, `city: "Leeds"`, "", employers, admins},
 		{"Employer", update, `verificationNote: "Fine"`, "", employers, platform},
@@ -113,6 +115,12 @@ func writeCases(s *apitest.Server) []writeCase {
 		{"Invitation", create, `employerId: $, email: "new@mail.example", accessLevel: ADMIN`, "Employer", employers, admins},
 		{"Invitation", update, "accessLevel: ADMIN", "", invitations, onlyRoot},
 		{"Invitation", remove, "", "", invitations, admins},
+		{"ApiKey", create, `employerId: $, name: "Sync", accessLevel: ADMIN`, "Employer", employers, admins},
+		{"ApiKey", update, `name: "Renamed"`, "", keys, admins},
+		{"Webhook", create, `apiKeyId: $, url: "http://127.0.0.1:8700/unused", isActive: false`, "ApiKey", keys, admins},
+		{"Webhook", update, `types: ["Job"]`, "", webhooks, admins},
+		{"Webhook", remove, "", "", webhooks, admins},
+		{"ApiKey", remove, "", "", keys, admins},
 		{"Job", create, `employerId: $, title: "New"`, "Employer", employers, hirers},
 		{"Job", create, `employerId: $, title: "New", isFeatured: true`, "Employer", employers, onlyRoot},
 		{"Job", update, `title: "Changed"`, "", drafts, hirers},
@@ -172,7 +180,7 @@ func writeCases(s *apitest.Server) []writeCase {
 		{"User", update, "platformRole: ADMIN", "", users, onlyRoot},
 		{"User", remove, "", "", loners, onlyRoot},
 		{"Notification", update, `readAt: "` + fromNow(0) + `"`, "", messages, two{"seeker1", "qAdmin"}},
-	}
+	}, roundCases(s, applications, drafts)...)
 }
 
 // undone is the verdict on a write that passed the whole pipeline, follow-ups included, and was then rolled back.
@@ -255,7 +263,7 @@ func checkEveryMutationHasACase(t *testing.T, cases []writeCase) {
 		for _, rule := range typ.Rules {
 			for _, op := range rule.Operations {
 				covered := slices.ContainsFunc(cases, func(c writeCase) bool { return c.typeName == typ.Name && c.op == op })
-				if op != authz.Read && op != authz.Explain && !slices.Equal(rule.Roles, []authz.Role{authz.System}) && !covered {
+				if op != authz.Read && op != authz.Explain && op != authz.Erase && !slices.Equal(rule.Roles, []authz.Role{authz.System}) && !covered {
 					t.Errorf("no case tries %s on %s", op, typ.Name)
 				}
 			}

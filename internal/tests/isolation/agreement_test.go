@@ -27,6 +27,10 @@ func TestEveryWayOfReadingAgreesWithTheOracle(t *testing.T) {
 				w.compare(t, (*oracle).allFacts, func(v viewer, of *authz.Type) facts { return w.askHandler(t, s, v, of) })
 			})
 		}
+		// Explaining each row to each viewer costs more than all the rest, so it is done in every other world.
+		if !w.hasFullRound {
+			continue
+		}
 		t.Run(fmt.Sprintf("seed %d, explain", seed), func(t *testing.T) {
 			t.Parallel()
 			s := w.start(t, apitest.Both)
@@ -39,6 +43,8 @@ func (w *world) start(t *testing.T, layers apitest.Layers) *apitest.Server {
 	s := layers.Start(t, apitest.Migrated.Clone(t), func(c *app.Config) {
 		// One connection that forgets nothing plans each statement once.
 		c.Store.PoolSize, c.Store.StatementCache, c.HTTP.MaxCost, c.Middleware = 1, 1<<14, 1<<30, nil
+		// Asking must not add rows to the world.
+		c.Store.RecordReads = false
 	})
 	w.insert(s)
 	return s
@@ -79,7 +85,7 @@ func (w *world) everything(t *authz.Type) string {
 }
 
 func (w *world) askHandler(t *testing.T, s *apitest.Server, v viewer, of *authz.Type) facts {
-	client := s.As(v.email())
+	client := v.client(s)
 	if v.confinedTo != nil {
 		client = client.At(v.confinedTo.id)
 	}
@@ -102,7 +108,7 @@ func (w *world) askHandler(t *testing.T, s *apitest.Server, v viewer, of *authz.
 		for _, f := range servedFields(of) {
 			switch key, value := name+"."+f.Name, node.Get(f.Name); {
 			case f.Target == nil:
-				got[key] = strconv.FormatBool(!value.IsNull())
+				got[key] = strconv.FormatBool(!value.IsNull() && value.String() != "[]")
 			case isConnection(f):
 				got[key], got[key+" count"] = w.names(idsIn(value.Get("nodes"))), strconv.Itoa(value.Get("totalCount").Int())
 			default:

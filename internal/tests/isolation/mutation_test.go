@@ -1,6 +1,7 @@
 package isolation
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"testing"
@@ -22,12 +23,14 @@ const (
 
 // harmless are the mutants that change nobody's access in any world, each with the reason. They must go unnoticed.
 var harmless = map[string]string{
-	"EmployerMember without @tenantScoped":          "a detail takes its master's tenant anyway",
-	"Candidate.fullName HIRER with EMPLOYER_VIEWER": publicProfile,
-	"Candidate.fullName HIRER for every user":       publicProfile,
-	"Application.rating STAFF with USER":            onlyStaffAndApplicant,
-	"Interview.rating STAFF with USER":              onlyStaffAndApplicant,
-	"Offer.notes STAFF with USER":                   onlyStaffAndApplicant,
+	"Note STAFF with USER":                                 onlyStaffAndApplicant,
+	"Scorecard STAFF with USER":                            onlyStaffAndApplicant,
+	"Offer.salary EMPLOYER_RECRUITER with EMPLOYER_VIEWER": "a viewer reads an offer only as the team's hirer or as its applicant, who see the pay",
+	"EmployerMember without @tenantScoped":                 "a detail takes its master's tenant anyway",
+	"Candidate.fullName HIRER with EMPLOYER_VIEWER":        publicProfile,
+	"Application.rating STAFF with USER":                   onlyStaffAndApplicant,
+	"Interview.rating STAFF with USER":                     onlyStaffAndApplicant,
+	"Offer.notes STAFF with USER":                          onlyStaffAndApplicant,
 }
 
 const (
@@ -42,10 +45,12 @@ func TestTheOracleNoticesEveryChangeToAReadRule(t *testing.T) {
 		t.Fatal(err)
 	}
 	sources = slices.DeleteFunc(sources, func(s *ast.Source) bool { return s.Name == "graph/derived.graphqls" })
-	home := slices.IndexFunc(sources, func(s *ast.Source) bool { return s.Name == "graph/schema.graphqls" })
-	mutants, err := mutantsOf(sources[home])
-	if err != nil {
-		t.Fatal(err)
+	var mutants []mutant
+	for _, source := range sources {
+		more, err := mutantsOf(source)
+		if mutants = append(mutants, more...); err != nil {
+			t.Fatal(err)
+		}
 	}
 	b := newBench(t)
 	if wrong := b.judge(t, apitest.Policy(), ""); wrong != "" {
@@ -56,15 +61,16 @@ func TestTheOracleNoticesEveryChangeToAReadRule(t *testing.T) {
 	for _, m := range mutants {
 		var policy *authz.Policy
 		for _, text := range m.texts {
-			mutated := slices.Clone(sources)
+			mutated, home := slices.Clone(sources), slices.Index(sources, m.source)
 			mutated[home] = &ast.Source{Name: sources[home].Name, Input: text}
 			if policy, err = authz.Compile(mutated...); err == nil {
 				break
 			}
 		}
 		if err != nil {
-			// The compiler may object to a type that has lost its isolation. Any other such mutant is malformed.
-			if refused++; m.name != m.on+" without @tenantScoped" && m.name != m.on+" without @controlledByParent" {
+			// The compiler may object to a type that has lost its isolation, and to a person who cannot find themselves in a list.
+			// Any other such mutant is malformed.
+			if refused++; m.name != m.on+" without @tenantScoped" && m.name != m.on+" without @controlledByParent" && m.name != "User USER removed" {
 				t.Errorf("%s: %v", m.name, err)
 			}
 			continue
@@ -100,9 +106,9 @@ func newBench(t *testing.T) *bench {
 	b := &bench{w, s.Database.RuntimeURL, map[viewer]*authz.Viewer{}}
 	for _, v := range w.viewers {
 		loaded := &authz.Viewer{}
-		if v.user != nil {
+		if who := cmp.Or(v.user, v.key); who != nil {
 			var err error
-			if loaded, err = s.DB.LoadViewer(t.Context(), store.Identity{UserID: v.user.id}); err != nil {
+			if loaded, err = s.DB.LoadViewer(t.Context(), store.Identity{UserID: who.id}); err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -51,20 +51,21 @@ type world struct {
 	byID    map[string]*row
 	viewers []viewer
 
-	dice  *rand.Rand
-	decks map[string][]string
+	hasFullRound bool
+	dice         *rand.Rand
+	decks        map[string][]string
 }
 
-// viewer is a guest if it has no user, unless it is the system.
+// viewer is a guest if it has neither a user nor a key, unless it is the system.
 type viewer struct {
-	user, confinedTo *row
-	system           bool
+	user, key, confinedTo *row
+	system                bool
 }
 
 func (v viewer) String() string {
 	name := "a guest"
-	if v.user != nil {
-		name = v.user.name
+	if who := cmp.Or(v.user, v.key); who != nil {
+		name = who.name
 	} else if v.system {
 		name = "SYSTEM"
 	}
@@ -74,7 +75,11 @@ func (v viewer) String() string {
 	return name
 }
 
+// email is what explain knows the viewer by.
 func (v viewer) email() string {
+	if v.key != nil {
+		return v.key.id
+	}
 	if v.user == nil {
 		return ""
 	}
@@ -128,8 +133,12 @@ func (w *world) pair(kind, field, of, otherField, otherOf string) *row {
 }
 
 // newWorld draws seats, profiles and platform roles from the same few people, so that they overlap.
+// A world with an odd seed has a full hiring round too, whose five colleagues count among its people.
 func newWorld(from uint64, people int) *world {
 	w := &world{rows: map[string][]*row{}, byID: map[string]*row{}, dice: rand.New(rand.NewPCG(from, 0)), decks: map[string][]string{}}
+	if w.hasFullRound = from%2 == 1; w.hasFullRound {
+		people = max(people-5, 4)
+	}
 	for i := range people {
 		user := w.add("User")
 		user.set("email", strings.ToLower(user.name)+"@world.example")
@@ -150,8 +159,11 @@ func newWorld(from uint64, people int) *world {
 		w.add("AuditEvent").to("employer", w.sometimes(w.any("Employer"))).to("actor", w.any("User"))
 	}
 	w.addAuthors()
+	w.addRounds()
 	w.addViewers()
 	w.addReviewed()
+	w.addKeys()
+	w.addReads()
 	return w
 }
 

@@ -60,7 +60,7 @@ func TestAWorkerSendsWhatAKilledServerBeganAndAnOperatorRetriesARefusal(t *testi
 	run("queue", "retry", job).WantExit(0)
 	wantMail("ada@mail.example")
 	Eventually(t, "each task to have run", func() bool {
-		return Scalar(t, db.OwnerURL, "SELECT count(DISTINCT args) FROM hiregate_queue.river_job WHERE queue = 'tasks' AND state = 'completed'") == "4"
+		return Scalar(t, db.OwnerURL, "SELECT count(DISTINCT args) FROM hiregate_queue.river_job WHERE queue = 'tasks' AND state = 'completed'") == "9"
 	})
 	worker.Signal(syscall.SIGTERM)
 	worker.WantExit(0)

@@ -59,7 +59,7 @@ func TestUserCommandsCreateAndRecoverAnAccount(t *testing.T) {
 	userCommand(t, db, "", "set-role", email, "root").WantExit(2, "must be one of")
 	userCommand(t, db, "", "set-role", "nobody@platform.example", "admin").WantExit(1, "no account has the address")
 	apitest.Equal(t, "the audit trail", ada.Do("{ auditEvents { nodes { action } } }").Get("auditEvents.nodes").Each("action"),
-		[]string{"UPDATE", "UPDATE", "UPDATE", "CREATE"})
+		[]string{"UPDATE", "UPDATE", "UPDATE", "SIGN_IN", "CREATE"})
 
 	const second = "the second password"
 	reset := Command{Args: []string{"user", "reset-password", email, "--database-url", db.RuntimeURL}, Env: []string{"HIREGATE_PASSWORD=" + second}}.Start(t)

@@ -3,6 +3,7 @@
 package releasetest
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -39,7 +40,7 @@ func TestCommandsFlagsAndVariablesRemain(t *testing.T) {
 		for _, command := range commandInHelp.FindAllStringSubmatch(help(t, r.binary(), ""), -1) {
 			kept := promisedInHelp.FindAllString(help(t, opstest.Binary(t), command[1]), -1)
 			for _, promised := range promisedInHelp.FindAllString(help(t, r.binary(), command[1]), -1) {
-				if checked++; !slices.Contains(kept, promised) {
+				if checked++; !slices.Contains(kept, cmp.Or(r.usages[promised], promised)) {
 					breaks = append(breaks, "hiregate "+command[1]+" --help lacks "+strings.TrimSpace(promised))
 				}
 			}

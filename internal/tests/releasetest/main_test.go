@@ -23,6 +23,10 @@ type release struct {
 	commit string
 	// narrowed lists what the release showed in error. docs/operating.md must tell of each.
 	narrowed []narrowing
+	// opened lists the bundle's queries that the release refused to someone, and that are answered now.
+	opened []string
+	// usages gives the present usage line for each of the release's that has gained an alternative.
+	usages map[string]string
 
 	once sync.Once
 	dir  string

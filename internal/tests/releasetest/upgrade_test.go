@@ -48,7 +48,12 @@ func TestADatabaseOfTheReleaseIsUpgradedUnderItsServer(t *testing.T) {
 
 		r.wantSame(t, "the release's server", before, reader.read(t, u.released))
 		r.wantSame(t, "this version's server", before, reader.read(t, current))
-		apitest.Equal(t, "the bundle's queries", r.openApp(t, current).queryVerdicts(u.people), r.openApp(t, u.released).queryVerdicts(u.people))
+		verdicts := r.openApp(t, u.released).queryVerdicts(u.people)
+		for _, query := range r.opened {
+			apitest.Equal(t, query+" on the release", verdicts[query], "200 FORBIDDEN")
+			verdicts[query] = "200 OK"
+		}
+		apitest.Equal(t, "the bundle's queries", r.openApp(t, current).queryVerdicts(u.people), verdicts)
 		apitest.Equal(t, "routes and refusals", routeVerdicts(current), routeVerdicts(u.released))
 		u.wantHonoured(t, current, held)
 

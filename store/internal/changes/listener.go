@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"sync"
 	"time"
 
 	"github.com/lib/pq"
@@ -41,14 +42,14 @@ func (l *Listener) Start(ctx context.Context) (stop func(), err error) {
 	}
 	l.Hub.setDown(nil)
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	stopped := make(chan struct{})
-	go func() {
-		defer close(stopped)
+	var running sync.WaitGroup
+	running.Go(func() { l.Hub.follow(ctx, l.Log) })
+	running.Go(func() {
 		for line := first; line != nil; line = l.reconnect(ctx) {
 			l.relay(ctx, line)
 		}
-	}()
-	return func() { cancel(); <-stopped }, nil
+	})
+	return func() { cancel(); running.Wait() }, nil
 }
 
 // line is one connection. pq closes notices when it is lost.
@@ -136,7 +137,7 @@ func (ln *line) hangUp() {
 	}
 }
 
-// relay passes notices on until the line is lost, and then ends every feed.
+// relay wakes the hub and passes on word of sessions and roles until the line is lost, and then ends every feed.
 func (l *Listener) relay(ctx context.Context, ln *line) {
 	watching, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -150,9 +151,9 @@ func (l *Listener) relay(ctx context.Context, ln *line) {
 		case n.Kind == SessionEnded:
 			l.Recheck(n.Facts[UserKey])
 		case n.Kind == RoleGained:
-			l.Hub.widen(n)
-		case n.Kind == Created || n.Kind == Updated || n.Kind == Removed:
-			l.Hub.publish(n)
+			l.Hub.remember(n)
+		case n.Kind == logged:
+			l.Hub.wake()
 		}
 	}
 	l.Hub.setDown(errListenerDown)

@@ -1,5 +1,6 @@
-// Package changes carries word of writes between servers, and offers each to the subscribers whom it may concern.
-// It decides nothing about access: whoever takes a notice from a Feed checks it against the read rule.
+// Package changes is the change log: the triggers that write it, the feed that a viewer reads from it, and the hub that
+// offers its entries to the subscribers whom they may concern. It has no rule of its own. The feed runs the policy's
+// conditions on the past, and whoever takes a notice from a hub's Feed checks it against the read rule.
 package changes
 
 import (
@@ -26,6 +27,8 @@ const (
 	RoleGained   Kind = "ROLE_GAINED"
 	SessionEnded Kind = "SESSION_ENDED"
 	probed       Kind = "PROBED"
+	// logged says that the log has a new entry for a type that is watched.
+	logged Kind = "LOGGED"
 )
 
 // Notice is what servers tell each other of a write. It holds no text: it passes no row security, and PostgreSQL
@@ -35,6 +38,8 @@ type Notice struct {
 	Type, ID string
 	// Facts are those of authz.Watch, by their keys. A notice for the server has its user under UserKey.
 	Facts map[string]string
+	// Place is set on one that was read from the log.
+	Place Place
 }
 
 // UserKey is the fact that says whose role or session a notice is about.

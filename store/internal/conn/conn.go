@@ -107,6 +107,7 @@ func (c *conn) statement(ctx context.Context, query string) (pqStmt, error) {
 
 // QueryContext leaves a query that opens its own transaction unprepared, since it is several statements.
 func (c *conn) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
+	ctx = watched(ctx)
 	text, err := c.ready(ctx, query)
 	if err != nil {
 		return nil, err

@@ -164,6 +164,7 @@ func (c *watchedConn) Ping(ctx context.Context) error {
 }
 
 func (c *watchedConn) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
+	ctx = watched(ctx)
 	c.socket.watch(ctx)
 	return c.pqConn.QueryContext(ctx, query, args)
 }

@@ -67,7 +67,13 @@ var objectKinds = map[string]objectKind{
 	"grant":           {noun: "grant on", layer: true},
 }
 
-func (o catalogObject) kind() objectKind { return objectKinds[o.Kind] }
+// kind counts the change log's triggers with the policy, from which they are made. They have no kind of their own
+// in the record, since an earlier release would then take them for strays.
+func (o catalogObject) kind() objectKind {
+	kind := objectKinds[o.Kind]
+	kind.layer = kind.layer || o.Kind == "trigger" && strings.Contains(o.Definition, " EXECUTE FUNCTION "+authz.FunctionSchema+".")
+	return kind
+}
 
 func (o catalogObject) sql(format string) string {
 	return fmt.Sprintf(format, pq.QuoteIdentifier(o.Table), pq.QuoteIdentifier(o.Name), o.Definition, o.Name)

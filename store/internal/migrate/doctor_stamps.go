@@ -28,6 +28,9 @@ type stampColumn struct {
 	// Source is the parent's stamp that this one copies, and Via the column that leads to the parent.
 	Source *stampColumn `json:"source,omitempty"`
 	Via    string       `json:"via,omitempty"`
+	// Flag is a boolean that is copied from the row in Target. With it, Column leads to that row and the flag is what is checked.
+	// A server that is older than flags checks Column, which is sound.
+	Flag string `json:"flag,omitempty"`
 }
 
 // stampColumns lists a policy's stamps, each after the one that it copies.
@@ -37,8 +40,13 @@ func stampColumns(policy *authz.Policy) []*stampColumn {
 	var add func(*authz.Field) *stampColumn
 	add = func(f *authz.Field) *stampColumn {
 		if known[f] == nil {
-			s := &stampColumn{Table: f.Owner.Table, Column: f.Column, Target: f.Target.Table, Optional: !f.Required}
-			if known[f] = s; f.CopiedFrom != nil {
+			s := &stampColumn{Table: f.Owner.Table}
+			if known[f] = s; f.Kind == authz.Value {
+				if f.CopyOf.CopiedFrom != nil {
+					add(f.CopyOf)
+				}
+				s.Column, s.Target, s.Optional, s.Flag = f.CopiedFrom.Column, f.CopiedFrom.Target.Table, true, f.Column
+			} else if s.Column, s.Target, s.Optional = f.Column, f.Target.Table, !f.Required; f.CopiedFrom != nil {
 				s.Source, s.Via = add(f.CopyOf), f.CopiedFrom.Column
 			}
 			stamps = append(stamps, s)
@@ -49,7 +57,7 @@ func stampColumns(policy *authz.Policy) []*stampColumn {
 		for _, f := range t.Fields {
 			// The check of a copy covers the column that it is copied through.
 			isMaster := f == t.Parent && (t.Tenant == nil || t.Tenant.CopiedFrom != f)
-			if f.Kind == authz.ToOne && (f == t.Tenant || isMaster || f.CopiedFrom != nil) {
+			if f.Kind == authz.ToOne && (f == t.Tenant || isMaster) || f.CopiedFrom != nil {
 				add(f)
 			}
 		}
@@ -61,6 +69,9 @@ func (s *stampColumn) in(alias string) string { return alias + "." + pq.QuoteIde
 
 // badRows selects the id and the kind of each bad stamp, in one pass over the table.
 func (s *stampColumn) badRows() string {
+	if s.Flag != "" {
+		return "SELECT t.id, 'mismatched' AS kind FROM " + s.staleFlags("public.")
+	}
 	from := fmt.Sprintf("public.%s t LEFT JOIN public.%s target ON target.id = %s", s.Table, s.Target, s.in("t"))
 	bad, otherwise := "target.id IS NULL", ""
 	if s.Optional {
@@ -73,6 +84,12 @@ func (s *stampColumn) badRows() string {
 	}
 	return fmt.Sprintf("SELECT t.id, CASE WHEN %[1]s IS NULL THEN 'null' WHEN %[1]s = '00000000-0000-0000-0000-000000000000' THEN 'blank' "+
 		"WHEN target.id IS NULL THEN 'dangling'%[2]s END AS kind FROM %[3]s WHERE %[4]s", s.in("t"), otherwise, from, bad)
+}
+
+// staleFlags writes the rows, called t, whose flag is not their parent's.
+func (s *stampColumn) staleFlags(schema string) string {
+	return fmt.Sprintf("%[1]s%[2]s t JOIN %[1]s%[3]s parent ON parent.id = %[4]s WHERE t.%[5]s IS DISTINCT FROM parent.%[5]s",
+		schema, s.Table, s.Target, s.in("t"), pq.QuoteIdentifier(s.Flag))
 }
 
 // stampCounterDDL makes the function by which a server without the owner's credentials checks the stamps.
@@ -161,6 +178,11 @@ func (s *stampColumn) describe(ctx context.Context, tx *sqlx.Tx, kind string, f 
 
 func (s *stampColumn) finding(kind string, rows int64) Finding {
 	f := Finding{Kind: "stamp-" + kind, Table: s.Table, Object: s.Column, Rows: rows, StopsServe: true}
+	if s.Flag != "" {
+		f.Object, f.Cure = s.Flag, "Run `hiregate migrate`, which copies the flag from the parent."
+		f.Problem = fmt.Sprintf("%s.%s is at odds with the parent in %s in %d of the rows", s.Table, s.Flag, s.Target, rows)
+		return f
+	}
 	what := kind
 	switch kind {
 	case "blank":
@@ -195,7 +217,7 @@ func (s *stampColumn) reads(o catalogObject) bool {
 	if s == nil || o.Kind != "table" && o.Kind != "column" {
 		return false
 	}
-	used := slices.Contains([]string{o.Table, "id", s.Column, s.Via}, o.Name)
+	used := slices.Contains([]string{o.Table, "id", s.Column, s.Via, s.Flag}, o.Name)
 	return used && (o.Table == s.Table || o.Table == s.Target) || s.Source.reads(o)
 }
 

@@ -19,6 +19,7 @@ import (
 	"github.com/lib/pq/pqerror"
 
 	"hiregate/authz"
+	"hiregate/store/internal/changes"
 )
 
 const (
@@ -197,7 +198,15 @@ func (m *migration) run(ctx context.Context, owner *sqlx.DB, revert bool) error 
 	if !slices.ContainsFunc(before.Findings, func(f Finding) bool { return strings.HasPrefix(f.Kind, "stamp") }) {
 		sound = checkable(old.stamps, before.drifts)
 	}
-	return m.update(ctx, old, sound)
+	if err := m.update(ctx, old, sound); err != nil || !slices.ContainsFunc(before.drifts, spoilsChangeLog) {
+		return err
+	}
+	m.report.Restored = append(m.report.Restored, "the change log, whose cursors have all expired since it may have missed writes")
+	return m.exec(ctx, "SELECT "+changes.ResetFunction)
+}
+
+func spoilsChangeLog(d drift) bool {
+	return d.how != "added" && strings.Contains(d.Definition, "FUNCTION "+authz.FunctionSchema+".log_")
 }
 
 // update goes tables, stamps, constraints, policies: each needs the one before. It ends by checking the result,

@@ -28,6 +28,8 @@ type part struct {
 	first bool
 	// forFiles leaves it out unless some field holds a file.
 	forFiles bool
+	// forWebhooks leaves it out unless the schema has them.
+	forWebhooks bool
 	// tables are those that only SYSTEM reaches.
 	tables []string
 	// unless names a table. A product whose migrations are older than the part makes that table, and the rest, itself.
@@ -47,10 +49,17 @@ var parts = []part{
 	{number: 8, name: "mail", tables: []string{
 		"account_requests", "account_request_tokens", "mail_opt_outs", "unsubscribe_tokens", "mail_marks", "calendar_entries",
 	}},
+	{number: 9, name: "mutation_replies", tables: []string{"mutation_replies"}},
+	{number: 12, name: "changes", tables: []string{"change_log", "change_head"}},
+	{number: 20, name: "viewer_changes", tables: []string{authz.ViewerChanges}},
+	{number: 13, name: "webhooks", forWebhooks: true, tables: []string{"webhook_endpoints", "webhook_deliveries"}},
+	{number: 14, name: "imports", tables: []string{"imports", "import_problems", "import_turns"}},
 }
 
 func partsFor(policy *authz.Policy) []part {
-	return slices.DeleteFunc(slices.Clone(parts), func(p part) bool { return p.forFiles && !policy.HasFiles() })
+	return slices.DeleteFunc(slices.Clone(parts), func(p part) bool {
+		return p.forFiles && !policy.HasFiles() || p.forWebhooks && WebhookOwner(policy) == nil
+	})
 }
 
 // controlPlane lists the tables that no schema type governs. Only SYSTEM reaches them.

@@ -11,6 +11,7 @@ import (
 	"github.com/lib/pq/pqerror"
 
 	"hiregate/authz"
+	"hiregate/store/internal/changes"
 	"hiregate/store/internal/textindex"
 )
 
@@ -23,6 +24,7 @@ func PolicySQL(policy *authz.Policy, runtimeRole string) ([]string, error) {
 		"GRANT SELECT ON " + VersionsTable + " TO " + role,
 	}
 	statements = append(statements, policy.DDL(role, controlPlane(policy))...)
+	statements = append(statements, policy.ProofDDL(role)...)
 	statements = append(statements, "COMMENT ON FUNCTION "+authz.ViewerFunction+" IS "+pq.QuoteLiteral(layoutOf(policy)))
 	for _, t := range policy.Types {
 		searched, err := textindex.Of(t)
@@ -33,6 +35,7 @@ func PolicySQL(policy *authz.Policy, runtimeRole string) ([]string, error) {
 			statements = append(statements, textindex.DDL(t, searched, role)...)
 		}
 	}
+	statements = append(statements, changes.NewLog(policy).DDL()...)
 	for _, name := range policy.ControlPlane.Functions {
 		statements = append(statements, "GRANT EXECUTE ON FUNCTION "+name+" TO "+role)
 	}
@@ -103,6 +106,8 @@ func (m *migration) clearLayer(ctx context.Context) error {
 		switch o.Kind {
 		case "policy":
 			statements = append(statements, o.sql("DROP POLICY %[2]s ON %[1]s"))
+		case "trigger":
+			statements = append(statements, o.sql(o.kind().drop))
 		case "row-security":
 			statements = append(statements, o.sql("ALTER TABLE %[1]s DISABLE ROW LEVEL SECURITY, NO FORCE ROW LEVEL SECURITY"))
 		case "policy-function":
@@ -115,8 +120,8 @@ func (m *migration) clearLayer(ctx context.Context) error {
 }
 
 // lockTables takes every table at once. Requests lock tables in no fixed order and queue behind a waiting lock,
-// so one long wait would stall them or deadlock with them. It tries briefly and lets go instead. Only the longest
-// try outlasts deadlock_timeout, which is what makes autovacuum give way.
+// so one long wait would stall them or deadlock with them. It tries briefly and lets go instead. No try
+// outlasts PostgreSQL's default deadlock_timeout, after which a request could be the one to fail.
 func (m *migration) lockTables(ctx context.Context) error {
 	// Users come first: a request that waits there, to load its viewer, holds nothing yet.
 	var tables string
@@ -126,12 +131,21 @@ func (m *migration) lockTables(ctx context.Context) error {
 		return err
 	}
 	deadline := time.Now().Add(m.lockTimeout)
-	for try := 0; ; try++ {
-		patience := max(min(50*time.Millisecond<<(try%6), time.Until(deadline)), time.Millisecond)
-		err := attempt(ctx, m.tx, func() error {
-			return m.exec(ctx, fmt.Sprintf("SET LOCAL statement_timeout = %d", patience.Milliseconds()), "LOCK "+tables, "SET LOCAL statement_timeout = 0")
+	lock := func(mode string, patience time.Duration) (busy bool, err error) {
+		limit := fmt.Sprintf("SET LOCAL statement_timeout = %d", max(min(patience, time.Until(deadline)).Milliseconds(), 1))
+		err = attempt(ctx, m.tx, func() error {
+			return m.exec(ctx, limit, "LOCK "+tables+" IN "+mode+" MODE", "SET LOCAL statement_timeout = 0")
 		})
-		if pq.As(err, pqerror.QueryCanceled, pqerror.LockNotAvailable, pqerror.TRDeadlockDetected) == nil || ctx.Err() != nil {
+		return pq.As(err, pqerror.QueryCanceled, pqerror.LockNotAvailable, pqerror.TRDeadlockDetected) != nil && ctx.Err() == nil, err
+	}
+	// Autovacuum gives way only to a long wait. No request waits for a lock of this mode.
+	if busy, err := lock("SHARE UPDATE EXCLUSIVE", m.lockTimeout); busy {
+		return errTablesBusy
+	} else if err != nil {
+		return err
+	}
+	for try := 0; ; try++ {
+		if busy, err := lock("ACCESS EXCLUSIVE", 50*time.Millisecond<<(try%5)); !busy {
 			return err
 		}
 		if time.Now().After(deadline) {

@@ -28,6 +28,9 @@ func (s *stampColumn) sound(alias string) string {
 
 // repairable selects the rows whose parent settles their stamp. To copy a doubtful stamp would be to guess.
 func (s *stampColumn) repairable() string {
+	if s.Flag != "" {
+		return "SELECT t.id, NULL::uuid AS old_value, parent.id AS new_value FROM " + s.staleFlags("")
+	}
 	return fmt.Sprintf("SELECT t.id, %[1]s AS old_value, %[2]s AS new_value FROM %[3]s t JOIN %[4]s parent ON parent.id = t.%[5]s "+
 		"WHERE %[1]s IS DISTINCT FROM %[2]s AND %[6]s",
 		s.in("t"), s.Source.in("parent"), s.Table, s.Source.Table, pq.QuoteIdentifier(s.Via), s.Source.sound("parent"))
@@ -36,7 +39,7 @@ func (s *stampColumn) repairable() string {
 // repairStamps goes parents first, so that one run mends a whole chain.
 func (m *migration) repairStamps(ctx context.Context, stamps []*stampColumn) error {
 	for _, s := range stamps {
-		if s.Source == nil {
+		if s.Source == nil && s.Flag == "" {
 			continue
 		}
 		var needed bool
@@ -49,7 +52,7 @@ func (m *migration) repairStamps(ctx context.Context, stamps []*stampColumn) err
 		if err := m.lockTables(ctx); err != nil {
 			return err
 		}
-		if err := m.mend(ctx, "repair "+s.Table+"."+s.Column, func() error { return m.repair(ctx, s) }); err != nil {
+		if err := m.mend(ctx, "repair "+s.Table+"."+cmp.Or(s.Flag, s.Column), func() error { return m.repair(ctx, s) }); err != nil {
 			return err
 		}
 	}
@@ -57,12 +60,16 @@ func (m *migration) repairStamps(ctx context.Context, stamps []*stampColumn) err
 }
 
 func (m *migration) repair(ctx context.Context, s *stampColumn) error {
+	column, value := s.Column, "new_value"
+	if s.Flag != "" {
+		column, value = s.Flag, "(SELECT parent."+pq.QuoteIdentifier(s.Flag)+" FROM "+s.Target+" parent WHERE parent.id = new_value)"
+	}
 	// Children that share a bad stamp would hold it in place. restoreStructure puts these keys back.
 	var keys catalog
 	err := m.tx.SelectContext(ctx, &keys, `
 		SELECT 'foreign-key' AS kind, conrelid::regclass::text AS table, conname AS name FROM pg_constraint, pg_attribute
 		WHERE contype = 'f' AND attrelid = $1::text::regclass AND attname = $2
-			AND (conrelid = attrelid AND cardinality(conkey) > 1 OR confrelid = attrelid AND attnum = ANY (confkey))`, s.Table, s.Column)
+			AND (conrelid = attrelid AND cardinality(conkey) > 1 OR confrelid = attrelid AND attnum = ANY (confkey))`, s.Table, column)
 	if err != nil {
 		return err
 	}
@@ -75,14 +82,14 @@ func (m *migration) repair(ctx context.Context, s *stampColumn) error {
 		}
 	}
 	result, err := m.tx.ExecContext(ctx, fmt.Sprintf(`
-		WITH repaired AS (UPDATE %s stamped SET %s = new_value FROM (%s) r WHERE stamped.id = r.id RETURNING r.*)
+		WITH repaired AS (UPDATE %s stamped SET %s = %s FROM (%s) r WHERE stamped.id = r.id RETURNING r.*)
 		INSERT INTO %s (repaired_at, table_name, column_name, row_id, old_value, new_value) SELECT now(), $1, $2, * FROM repaired`,
-		s.Table, pq.QuoteIdentifier(s.Column), s.repairable(), repairsTable), s.Table, s.Column)
+		s.Table, pq.QuoteIdentifier(column), value, s.repairable(), repairsTable), s.Table, column)
 	if err != nil {
 		return err
 	}
 	rows, err := result.RowsAffected()
-	m.report.Repairs = append(m.report.Repairs, Repair{s.Table, s.Column, rows})
+	m.report.Repairs = append(m.report.Repairs, Repair{s.Table, column, rows})
 	return err
 }
 

@@ -4,9 +4,11 @@ package generated
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"helpdesk/model"
 	"hiregate/authz"
+	"hiregate/gateway/resolve"
 	"hiregate/gateway/scalar"
 	"hiregate/store"
 	"math"
@@ -20,6 +22,10 @@ import (
 
 // region    ************************** generated!.gotpl **************************
 
+type AccessHolderResolver interface {
+	User(ctx context.Context, obj *store.Holder) (*model.User, error)
+	Program(ctx context.Context, obj *store.Holder) (store.Record, error)
+}
 type ViewerResolver interface {
 	User(ctx context.Context, obj *Viewer) (*model.User, error)
 	EmailVerified(ctx context.Context, obj *Viewer) (bool, error)
@@ -156,6 +162,364 @@ func (ec *executionContext) fieldContext_Access_maskedFields(_ context.Context, 
 	return graphql.NewScalarFieldContext("Access", field, false, false, "String")
 }
 
+func (ec *executionContext) _AccessAudience_name(ctx context.Context, field graphql.CollectedField, obj *store.Audience) (ret graphql.Marshaler) {
+	return ec.marshalNString2string(ctx, field.Selections, obj.Name)
+}
+func (ec *executionContext) fieldContext_AccessAudience_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("AccessAudience", field, false, false, "String")
+}
+
+func (ec *executionContext) _AccessAudience_role(ctx context.Context, field graphql.CollectedField, obj *store.Audience) (ret graphql.Marshaler) {
+	return ec.marshalNRole2hiregateᚋauthzᚐRole(ctx, field.Selections, obj.Role)
+}
+func (ec *executionContext) fieldContext_AccessAudience_role(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("AccessAudience", field, false, false, "Role")
+}
+
+func (ec *executionContext) _AccessAudience_rules(ctx context.Context, field graphql.CollectedField, obj *store.Audience) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_AccessAudience_rules(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Rules, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*authz.GrantingRule) graphql.Marshaler {
+			return ec.marshalNGrantingRule2ᚕᚖhiregateᚋauthzᚐGrantingRuleᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_AccessAudience_rules(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "AccessAudience",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_GrantingRule(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _AccessAudience_maskedFields(ctx context.Context, field graphql.CollectedField, obj *store.Audience) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_AccessAudience_maskedFields(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MaskedFields, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_AccessAudience_maskedFields(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("AccessAudience", field, false, false, "String")
+}
+
+func (ec *executionContext) _AccessHolder_user(ctx context.Context, field graphql.CollectedField, obj *store.Holder) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_AccessHolder_user(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.AccessHolder().User(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.User) graphql.Marshaler {
+			return ec.marshalOUser2ᚖhelpdeskᚋmodelᚐUser(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_AccessHolder_user(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "AccessHolder",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _AccessHolder_program(ctx context.Context, field graphql.CollectedField, obj *store.Holder) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_AccessHolder_program(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.AccessHolder().Program(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v store.Record) graphql.Marshaler {
+			return ec.marshalONode2hiregateᚋstoreᚐRecord(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_AccessHolder_program(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "AccessHolder",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("FieldContext.Child cannot be called on type INTERFACE")
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _AccessHolder_roles(ctx context.Context, field graphql.CollectedField, obj *store.Holder) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_AccessHolder_roles(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Roles, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []authz.Role) graphql.Marshaler {
+			return ec.marshalNRole2ᚕhiregateᚋauthzᚐRoleᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_AccessHolder_roles(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("AccessHolder", field, false, false, "Role")
+}
+
+func (ec *executionContext) _AccessHolder_rules(ctx context.Context, field graphql.CollectedField, obj *store.Holder) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_AccessHolder_rules(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Rules, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*authz.GrantingRule) graphql.Marshaler {
+			return ec.marshalNGrantingRule2ᚕᚖhiregateᚋauthzᚐGrantingRuleᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_AccessHolder_rules(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "AccessHolder",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_GrantingRule(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _AccessHolder_maskedFields(ctx context.Context, field graphql.CollectedField, obj *store.Holder) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_AccessHolder_maskedFields(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MaskedFields, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_AccessHolder_maskedFields(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("AccessHolder", field, false, false, "String")
+}
+
+func (ec *executionContext) _AccessHolder_updatableFields(ctx context.Context, field graphql.CollectedField, obj *store.Holder) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_AccessHolder_updatableFields(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UpdatableFields, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_AccessHolder_updatableFields(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("AccessHolder", field, false, false, "String")
+}
+
+func (ec *executionContext) _AccessHolder_canDelete(ctx context.Context, field graphql.CollectedField, obj *store.Holder) (ret graphql.Marshaler) {
+	return ec.marshalNBoolean2bool(ctx, field.Selections, obj.CanDelete)
+}
+func (ec *executionContext) fieldContext_AccessHolder_canDelete(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("AccessHolder", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _AccessHolder_moves(ctx context.Context, field graphql.CollectedField, obj *store.Holder) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_AccessHolder_moves(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Moves, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_AccessHolder_moves(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("AccessHolder", field, false, false, "String")
+}
+
+func (ec *executionContext) _AccessHolders_nodes(ctx context.Context, field graphql.CollectedField, obj *store.Holders) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_AccessHolders_nodes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Nodes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*store.Holder) graphql.Marshaler {
+			return ec.marshalNAccessHolder2ᚕᚖhiregateᚋstoreᚐHolderᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_AccessHolders_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "AccessHolders",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_AccessHolder(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _AccessHolders_audiences(ctx context.Context, field graphql.CollectedField, obj *store.Holders) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_AccessHolders_audiences(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Audiences, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*store.Audience) graphql.Marshaler {
+			return ec.marshalNAccessAudience2ᚕᚖhiregateᚋstoreᚐAudienceᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_AccessHolders_audiences(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "AccessHolders",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_AccessAudience(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _AccessHolders_pageInfo(ctx context.Context, field graphql.CollectedField, obj *store.Holders) (ret graphql.Marshaler) {
+	return ec.marshalNPageInfo2ᚖhiregateᚋstoreᚐPageInfo(ctx, field.Selections, obj.PageInfo)
+}
+func (ec *executionContext) fieldContext_AccessHolders_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "AccessHolders",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PageInfo(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _DataLink_url(ctx context.Context, field graphql.CollectedField, obj *resolve.DataLink) (ret graphql.Marshaler) {
+	return ec.marshalNString2string(ctx, field.Selections, obj.URL)
+}
+func (ec *executionContext) fieldContext_DataLink_url(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DataLink", field, false, false, "String")
+}
+
+func (ec *executionContext) _DataLink_expiresAt(ctx context.Context, field graphql.CollectedField, obj *resolve.DataLink) (ret graphql.Marshaler) {
+	return ec.marshalNDateTime2timeᚐTime(ctx, field.Selections, obj.ExpiresAt)
+}
+func (ec *executionContext) fieldContext_DataLink_expiresAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DataLink", field, false, false, "DateTime")
+}
+
 func (ec *executionContext) _Deleted_deletedId(ctx context.Context, field graphql.CollectedField, obj *Deleted) (ret graphql.Marshaler) {
 	return ec.marshalNID2string(ctx, field.Selections, obj.DeletedID)
 }
@@ -163,10 +527,86 @@ func (ec *executionContext) fieldContext_Deleted_deletedId(_ context.Context, fi
 	return graphql.NewScalarFieldContext("Deleted", field, false, false, "ID")
 }
 
+func (ec *executionContext) _ErasedRows_type(ctx context.Context, field graphql.CollectedField, obj *store.ErasedRows) (ret graphql.Marshaler) {
+	return ec.marshalNString2string(ctx, field.Selections, obj.Type)
+}
+func (ec *executionContext) fieldContext_ErasedRows_type(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ErasedRows", field, false, false, "String")
+}
+
+func (ec *executionContext) _ErasedRows_count(ctx context.Context, field graphql.CollectedField, obj *store.ErasedRows) (ret graphql.Marshaler) {
+	return ec.marshalNInt2int(ctx, field.Selections, obj.Count)
+}
+func (ec *executionContext) fieldContext_ErasedRows_count(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ErasedRows", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ErasureSummary_rows(ctx context.Context, field graphql.CollectedField, obj *store.ErasureSummary) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ErasureSummary_rows(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Rows, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*store.ErasedRows) graphql.Marshaler {
+			return ec.marshalNErasedRows2ᚕᚖhiregateᚋstoreᚐErasedRowsᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ErasureSummary_rows(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ErasureSummary",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ErasedRows(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ErasureSummary_warnings(ctx context.Context, field graphql.CollectedField, obj *store.ErasureSummary) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ErasureSummary_warnings(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Warnings, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ErasureSummary_warnings(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ErasureSummary", field, false, false, "String")
+}
+
 func (ec *executionContext) _Explanation_email(ctx context.Context, field graphql.CollectedField, obj *authz.Explanation) (ret graphql.Marshaler) {
 	return ec.marshalNString2string(ctx, field.Selections, obj.Email)
 }
 func (ec *executionContext) fieldContext_Explanation_email(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Explanation", field, false, false, "String")
+}
+
+func (ec *executionContext) _Explanation_program(ctx context.Context, field graphql.CollectedField, obj *authz.Explanation) (ret graphql.Marshaler) {
+	return ec.marshalOString2ᚖstring(ctx, field.Selections, obj.Program)
+}
+func (ec *executionContext) fieldContext_Explanation_program(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Explanation", field, false, false, "String")
 }
 
@@ -384,6 +824,57 @@ func (ec *executionContext) _Explanation_text(ctx context.Context, field graphql
 }
 func (ec *executionContext) fieldContext_Explanation_text(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Explanation", field, true, false, "String")
+}
+
+func (ec *executionContext) _GrantingRule_type(ctx context.Context, field graphql.CollectedField, obj *authz.GrantingRule) (ret graphql.Marshaler) {
+	return ec.marshalNString2string(ctx, field.Selections, obj.Type)
+}
+func (ec *executionContext) fieldContext_GrantingRule_type(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("GrantingRule", field, false, false, "String")
+}
+
+func (ec *executionContext) _GrantingRule_roles(ctx context.Context, field graphql.CollectedField, obj *authz.GrantingRule) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_GrantingRule_roles(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Roles, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []authz.Role) graphql.Marshaler {
+			return ec.marshalNRole2ᚕhiregateᚋauthzᚐRoleᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_GrantingRule_roles(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("GrantingRule", field, false, false, "Role")
+}
+
+func (ec *executionContext) _GrantingRule_text(ctx context.Context, field graphql.CollectedField, obj *authz.GrantingRule) (ret graphql.Marshaler) {
+	return ec.marshalNString2string(ctx, field.Selections, obj.Text)
+}
+func (ec *executionContext) fieldContext_GrantingRule_text(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("GrantingRule", field, false, false, "String")
+}
+
+func (ec *executionContext) _GrantingRule_file(ctx context.Context, field graphql.CollectedField, obj *authz.GrantingRule) (ret graphql.Marshaler) {
+	return ec.marshalNString2string(ctx, field.Selections, obj.File)
+}
+func (ec *executionContext) fieldContext_GrantingRule_file(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("GrantingRule", field, false, false, "String")
+}
+
+func (ec *executionContext) _GrantingRule_line(ctx context.Context, field graphql.CollectedField, obj *authz.GrantingRule) (ret graphql.Marshaler) {
+	return ec.marshalNInt2int(ctx, field.Selections, obj.Line)
+}
+func (ec *executionContext) fieldContext_GrantingRule_line(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("GrantingRule", field, false, false, "Int")
 }
 
 func (ec *executionContext) _HeldRole_role(ctx context.Context, field graphql.CollectedField, obj *authz.HeldRole) (ret graphql.Marshaler) {
@@ -1012,8 +1503,7 @@ var accessImplementors = []string{"Access"}
 func (ec *executionContext) _Access(ctx context.Context, sel ast.SelectionSet, obj *store.Access) graphql.Marshaler {
 	fields := ec.collectFields(sel, accessImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1057,18 +1547,199 @@ func (ec *executionContext) _Access(ctx context.Context, sel ast.SelectionSet, o
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	ec.show("Access", obj, fields, out.Values)
+
+	return out
+}
+
+var accessAudienceImplementors = []string{"AccessAudience"}
+
+func (ec *executionContext) _AccessAudience(ctx context.Context, sel ast.SelectionSet, obj *store.Audience) graphql.Marshaler {
+	fields := ec.collectFields(sel, accessAudienceImplementors)
+
+	out := ec.newObject(fields)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("AccessAudience")
+		case "name":
+			out.Values[i] = ec._AccessAudience_name(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "role":
+			out.Values[i] = ec._AccessAudience_role(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "rules":
+			out.Values[i] = ec._AccessAudience_rules(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "maskedFields":
+			out.Values[i] = ec._AccessAudience_maskedFields(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	ec.show("AccessAudience", obj, fields, out.Values)
+
+	return out
+}
+
+var accessHolderImplementors = []string{"AccessHolder"}
+
+func (ec *executionContext) _AccessHolder(ctx context.Context, sel ast.SelectionSet, obj *store.Holder) graphql.Marshaler {
+	fields := ec.collectFields(sel, accessHolderImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("AccessHolder")
+		case "user":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._AccessHolder_user(ctx, field, obj)
+				})
+		case "program":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._AccessHolder_program(ctx, field, obj)
+				})
+		case "roles":
+			out.Values[i] = ec._AccessHolder_roles(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "rules":
+			out.Values[i] = ec._AccessHolder_rules(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "maskedFields":
+			out.Values[i] = ec._AccessHolder_maskedFields(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "updatableFields":
+			out.Values[i] = ec._AccessHolder_updatableFields(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "canDelete":
+			out.Values[i] = ec._AccessHolder_canDelete(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "moves":
+			out.Values[i] = ec._AccessHolder_moves(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
 	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
+	ec.show("AccessHolder", obj, fields, out.Values)
 	if n := len(deferred.Defers); n > 0 {
 		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
 		ec.ProcessDeferredGroup(deferred)
 		return out
 	}
 
-	return &object{fields, out.Values, ec.budget()}
+	return &object{fields: fields, Values: out.Values, memo: ec.supplied()}
+}
+
+var accessHoldersImplementors = []string{"AccessHolders"}
+
+func (ec *executionContext) _AccessHolders(ctx context.Context, sel ast.SelectionSet, obj *store.Holders) graphql.Marshaler {
+	fields := ec.collectFields(sel, accessHoldersImplementors)
+
+	out := ec.newObject(fields)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("AccessHolders")
+		case "nodes":
+			out.Values[i] = ec._AccessHolders_nodes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "audiences":
+			out.Values[i] = ec._AccessHolders_audiences(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "pageInfo":
+			out.Values[i] = ec._AccessHolders_pageInfo(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	ec.show("AccessHolders", obj, fields, out.Values)
+
+	return out
+}
+
+var dataLinkImplementors = []string{"DataLink"}
+
+func (ec *executionContext) _DataLink(ctx context.Context, sel ast.SelectionSet, obj *resolve.DataLink) graphql.Marshaler {
+	fields := ec.collectFields(sel, dataLinkImplementors)
+
+	out := ec.newObject(fields)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("DataLink")
+		case "url":
+			out.Values[i] = ec._DataLink_url(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "expiresAt":
+			out.Values[i] = ec._DataLink_expiresAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	ec.show("DataLink", obj, fields, out.Values)
+
+	return out
 }
 
 var deletedImplementors = []string{"Deleted"}
@@ -1076,8 +1747,7 @@ var deletedImplementors = []string{"Deleted"}
 func (ec *executionContext) _Deleted(ctx context.Context, sel ast.SelectionSet, obj *Deleted) graphql.Marshaler {
 	fields := ec.collectFields(sel, deletedImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1091,18 +1761,79 @@ func (ec *executionContext) _Deleted(ctx context.Context, sel ast.SelectionSet, 
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
+	ec.show("Deleted", obj, fields, out.Values)
+
+	return out
+}
+
+var erasedRowsImplementors = []string{"ErasedRows"}
+
+func (ec *executionContext) _ErasedRows(ctx context.Context, sel ast.SelectionSet, obj *store.ErasedRows) graphql.Marshaler {
+	fields := ec.collectFields(sel, erasedRowsImplementors)
+
+	out := ec.newObject(fields)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ErasedRows")
+		case "type":
+			out.Values[i] = ec._ErasedRows_type(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "count":
+			out.Values[i] = ec._ErasedRows_count(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	if out.Invalids > 0 {
+		return graphql.Null
 	}
 
-	return &object{fields, out.Values, ec.budget()}
+	ec.show("ErasedRows", obj, fields, out.Values)
+
+	return out
+}
+
+var erasureSummaryImplementors = []string{"ErasureSummary"}
+
+func (ec *executionContext) _ErasureSummary(ctx context.Context, sel ast.SelectionSet, obj *store.ErasureSummary) graphql.Marshaler {
+	fields := ec.collectFields(sel, erasureSummaryImplementors)
+
+	out := ec.newObject(fields)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ErasureSummary")
+		case "rows":
+			out.Values[i] = ec._ErasureSummary_rows(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "warnings":
+			out.Values[i] = ec._ErasureSummary_warnings(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	ec.show("ErasureSummary", obj, fields, out.Values)
+
+	return out
 }
 
 var explanationImplementors = []string{"Explanation"}
@@ -1110,8 +1841,7 @@ var explanationImplementors = []string{"Explanation"}
 func (ec *executionContext) _Explanation(ctx context.Context, sel ast.SelectionSet, obj *authz.Explanation) graphql.Marshaler {
 	fields := ec.collectFields(sel, explanationImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1119,6 +1849,11 @@ func (ec *executionContext) _Explanation(ctx context.Context, sel ast.SelectionS
 		case "email":
 			out.Values[i] = ec._Explanation_email(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "program":
+			out.Values[i] = ec._Explanation_program(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		case "roles":
@@ -1185,18 +1920,61 @@ func (ec *executionContext) _Explanation(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
+	ec.show("Explanation", obj, fields, out.Values)
+
+	return out
+}
+
+var grantingRuleImplementors = []string{"GrantingRule"}
+
+func (ec *executionContext) _GrantingRule(ctx context.Context, sel ast.SelectionSet, obj *authz.GrantingRule) graphql.Marshaler {
+	fields := ec.collectFields(sel, grantingRuleImplementors)
+
+	out := ec.newObject(fields)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("GrantingRule")
+		case "type":
+			out.Values[i] = ec._GrantingRule_type(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "roles":
+			out.Values[i] = ec._GrantingRule_roles(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "text":
+			out.Values[i] = ec._GrantingRule_text(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "file":
+			out.Values[i] = ec._GrantingRule_file(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "line":
+			out.Values[i] = ec._GrantingRule_line(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	if out.Invalids > 0 {
+		return graphql.Null
 	}
 
-	return &object{fields, out.Values, ec.budget()}
+	ec.show("GrantingRule", obj, fields, out.Values)
+
+	return out
 }
 
 var heldRoleImplementors = []string{"HeldRole"}
@@ -1204,8 +1982,7 @@ var heldRoleImplementors = []string{"HeldRole"}
 func (ec *executionContext) _HeldRole(ctx context.Context, sel ast.SelectionSet, obj *authz.HeldRole) graphql.Marshaler {
 	fields := ec.collectFields(sel, heldRoleImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1239,18 +2016,13 @@ func (ec *executionContext) _HeldRole(ctx context.Context, sel ast.SelectionSet,
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("HeldRole", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var layerVerdictImplementors = []string{"LayerVerdict"}
@@ -1258,8 +2030,7 @@ var layerVerdictImplementors = []string{"LayerVerdict"}
 func (ec *executionContext) _LayerVerdict(ctx context.Context, sel ast.SelectionSet, obj *authz.LayerVerdict) graphql.Marshaler {
 	fields := ec.collectFields(sel, layerVerdictImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1283,18 +2054,13 @@ func (ec *executionContext) _LayerVerdict(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("LayerVerdict", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var maskExplanationImplementors = []string{"MaskExplanation"}
@@ -1302,8 +2068,7 @@ var maskExplanationImplementors = []string{"MaskExplanation"}
 func (ec *executionContext) _MaskExplanation(ctx context.Context, sel ast.SelectionSet, obj *authz.MaskExplanation) graphql.Marshaler {
 	fields := ec.collectFields(sel, maskExplanationImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1332,18 +2097,13 @@ func (ec *executionContext) _MaskExplanation(ctx context.Context, sel ast.Select
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("MaskExplanation", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var moveImplementors = []string{"Move"}
@@ -1351,8 +2111,7 @@ var moveImplementors = []string{"Move"}
 func (ec *executionContext) _Move(ctx context.Context, sel ast.SelectionSet, obj *store.Move) graphql.Marshaler {
 	fields := ec.collectFields(sel, moveImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1376,18 +2135,13 @@ func (ec *executionContext) _Move(ctx context.Context, sel ast.SelectionSet, obj
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("Move", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var operationExplanationImplementors = []string{"OperationExplanation"}
@@ -1395,8 +2149,7 @@ var operationExplanationImplementors = []string{"OperationExplanation"}
 func (ec *executionContext) _OperationExplanation(ctx context.Context, sel ast.SelectionSet, obj *authz.OperationExplanation) graphql.Marshaler {
 	fields := ec.collectFields(sel, operationExplanationImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1445,18 +2198,13 @@ func (ec *executionContext) _OperationExplanation(ctx context.Context, sel ast.S
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("OperationExplanation", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var pageInfoImplementors = []string{"PageInfo"}
@@ -1464,8 +2212,7 @@ var pageInfoImplementors = []string{"PageInfo"}
 func (ec *executionContext) _PageInfo(ctx context.Context, sel ast.SelectionSet, obj *store.PageInfo) graphql.Marshaler {
 	fields := ec.collectFields(sel, pageInfoImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1494,18 +2241,13 @@ func (ec *executionContext) _PageInfo(ctx context.Context, sel ast.SelectionSet,
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("PageInfo", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var parentExplanationImplementors = []string{"ParentExplanation"}
@@ -1513,8 +2255,7 @@ var parentExplanationImplementors = []string{"ParentExplanation"}
 func (ec *executionContext) _ParentExplanation(ctx context.Context, sel ast.SelectionSet, obj *authz.ParentExplanation) graphql.Marshaler {
 	fields := ec.collectFields(sel, parentExplanationImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1543,18 +2284,13 @@ func (ec *executionContext) _ParentExplanation(ctx context.Context, sel ast.Sele
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("ParentExplanation", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var receiptImplementors = []string{"Receipt"}
@@ -1562,8 +2298,7 @@ var receiptImplementors = []string{"Receipt"}
 func (ec *executionContext) _Receipt(ctx context.Context, sel ast.SelectionSet, obj *Receipt) graphql.Marshaler {
 	fields := ec.collectFields(sel, receiptImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1582,18 +2317,13 @@ func (ec *executionContext) _Receipt(ctx context.Context, sel ast.SelectionSet, 
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("Receipt", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var ruleExplanationImplementors = []string{"RuleExplanation"}
@@ -1601,8 +2331,7 @@ var ruleExplanationImplementors = []string{"RuleExplanation"}
 func (ec *executionContext) _RuleExplanation(ctx context.Context, sel ast.SelectionSet, obj *authz.RuleExplanation) graphql.Marshaler {
 	fields := ec.collectFields(sel, ruleExplanationImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1646,18 +2375,13 @@ func (ec *executionContext) _RuleExplanation(ctx context.Context, sel ast.Select
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("RuleExplanation", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var sessionImplementors = []string{"Session"}
@@ -1665,8 +2389,7 @@ var sessionImplementors = []string{"Session"}
 func (ec *executionContext) _Session(ctx context.Context, sel ast.SelectionSet, obj *Session) graphql.Marshaler {
 	fields := ec.collectFields(sel, sessionImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1690,18 +2413,13 @@ func (ec *executionContext) _Session(ctx context.Context, sel ast.SelectionSet, 
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("Session", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var viewerImplementors = []string{"Viewer"}
@@ -1710,7 +2428,7 @@ func (ec *executionContext) _Viewer(ctx context.Context, sel ast.SelectionSet, o
 	fields := ec.collectFields(sel, viewerImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1757,13 +2475,14 @@ func (ec *executionContext) _Viewer(ctx context.Context, sel ast.SelectionSet, o
 		return graphql.Null
 	}
 
+	ec.show("Viewer", obj, fields, out.Values)
 	if n := len(deferred.Defers); n > 0 {
 		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
 		ec.ProcessDeferredGroup(deferred)
 		return out
 	}
 
-	return &object{fields, out.Values, ec.budget()}
+	return &object{fields: fields, Values: out.Values, memo: ec.supplied()}
 }
 
 // endregion **************************** object.gotpl ****************************
@@ -1776,6 +2495,54 @@ func (ec *executionContext) marshalNAccess2ᚖhiregateᚋstoreᚐAccess(ctx cont
 		return graphql.Null
 	}
 	return ec._Access(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNAccessAudience2ᚕᚖhiregateᚋstoreᚐAudienceᚄ(ctx context.Context, sel ast.SelectionSet, v []*store.Audience) graphql.Marshaler {
+	ret := ec.marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNAccessAudience2ᚖhiregateᚋstoreᚐAudience(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNAccessAudience2ᚖhiregateᚋstoreᚐAudience(ctx context.Context, sel ast.SelectionSet, v *store.Audience) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "AccessAudience!")
+		return graphql.Null
+	}
+	return ec._AccessAudience(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNAccessHolder2ᚕᚖhiregateᚋstoreᚐHolderᚄ(ctx context.Context, sel ast.SelectionSet, v []*store.Holder) graphql.Marshaler {
+	ret := ec.marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNAccessHolder2ᚖhiregateᚋstoreᚐHolder(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNAccessHolder2ᚖhiregateᚋstoreᚐHolder(ctx context.Context, sel ast.SelectionSet, v *store.Holder) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "AccessHolder!")
+		return graphql.Null
+	}
+	return ec._AccessHolder(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalNDateTime2timeᚐTime(ctx context.Context, v any) (time.Time, error) {
@@ -1792,6 +2559,30 @@ func (ec *executionContext) marshalNDateTime2timeᚐTime(ctx context.Context, se
 	return res
 }
 
+func (ec *executionContext) marshalNErasedRows2ᚕᚖhiregateᚋstoreᚐErasedRowsᚄ(ctx context.Context, sel ast.SelectionSet, v []*store.ErasedRows) graphql.Marshaler {
+	ret := ec.marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNErasedRows2ᚖhiregateᚋstoreᚐErasedRows(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNErasedRows2ᚖhiregateᚋstoreᚐErasedRows(ctx context.Context, sel ast.SelectionSet, v *store.ErasedRows) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "ErasedRows!")
+		return graphql.Null
+	}
+	return ec._ErasedRows(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalNExplainedOperation2hiregateᚋauthzᚐOperation(ctx context.Context, v any) (authz.Operation, error) {
 	tmp, err := scalar.UnmarshalText(v)
 	res := authz.Operation(tmp)
@@ -1805,6 +2596,30 @@ func (ec *executionContext) marshalNExplainedOperation2hiregateᚋauthzᚐOperat
 		graphql.AddInvalidNullFromMarshaler(ctx, "ExplainedOperation!")
 	}
 	return res
+}
+
+func (ec *executionContext) marshalNGrantingRule2ᚕᚖhiregateᚋauthzᚐGrantingRuleᚄ(ctx context.Context, sel ast.SelectionSet, v []*authz.GrantingRule) graphql.Marshaler {
+	ret := ec.marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNGrantingRule2ᚖhiregateᚋauthzᚐGrantingRule(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNGrantingRule2ᚖhiregateᚋauthzᚐGrantingRule(ctx context.Context, sel ast.SelectionSet, v *authz.GrantingRule) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "GrantingRule!")
+		return graphql.Null
+	}
+	return ec._GrantingRule(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalNHeldRole2ᚕᚖhiregateᚋauthzᚐHeldRoleᚄ(ctx context.Context, sel ast.SelectionSet, v []*authz.HeldRole) graphql.Marshaler {
@@ -2081,6 +2896,20 @@ func (ec *executionContext) marshalNViewer2ᚖhelpdeskᚋgraphᚋgeneratedᚐVie
 	return ec._Viewer(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalOAccessHolders2ᚖhiregateᚋstoreᚐHolders(ctx context.Context, sel ast.SelectionSet, v *store.Holders) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._AccessHolders(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalODataLink2ᚖhiregateᚋgatewayᚋresolveᚐDataLink(ctx context.Context, sel ast.SelectionSet, v *resolve.DataLink) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._DataLink(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalODateTime2ᚖtimeᚐTime(ctx context.Context, v any) (*time.Time, error) {
 	if v == nil {
 		return nil, nil
@@ -2106,11 +2935,25 @@ func (ec *executionContext) marshalODeleted2ᚖhelpdeskᚋgraphᚋgeneratedᚐDe
 	return ec._Deleted(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalOErasureSummary2ᚖhiregateᚋstoreᚐErasureSummary(ctx context.Context, sel ast.SelectionSet, v *store.ErasureSummary) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._ErasureSummary(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalOExplanation2ᚖhiregateᚋauthzᚐExplanation(ctx context.Context, sel ast.SelectionSet, v *authz.Explanation) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._Explanation(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalONode2hiregateᚋstoreᚐRecord(ctx context.Context, sel ast.SelectionSet, v store.Record) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Node(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalOOperation2ᚖhelpdeskᚋgraphᚋgeneratedᚐOperation(ctx context.Context, v any) (*Operation, error) {

@@ -41,6 +41,8 @@ type TicketEvent struct {
 	Kind ChangeKind `json:"kind"`
 	// The row's id.
 	ID string `json:"id"`
+	// The place just after this event, to resume from.
+	Cursor string `json:"cursor"`
 }
 
 // The signed-in person, and what they hold.
@@ -177,7 +179,8 @@ func (e Grantee) MarshalJSON() ([]byte, error) {
 	return buf.Bytes(), nil
 }
 
-// What can be done to a row. EXPLAIN is asking what someone else may do to it, and why.
+// What can be done to a row. EXPLAIN is asking who may do what to it, and why: an operator asks about anyone, and a role at
+// the tenant about its own rows and colleagues. ERASE is erasing the person whom it is about.
 type Operation string
 
 const (
@@ -186,6 +189,7 @@ const (
 	OperationUpdate  Operation = "UPDATE"
 	OperationDelete  Operation = "DELETE"
 	OperationExplain Operation = "EXPLAIN"
+	OperationErase   Operation = "ERASE"
 )
 
 var AllOperation = []Operation{
@@ -194,11 +198,12 @@ var AllOperation = []Operation{
 	OperationUpdate,
 	OperationDelete,
 	OperationExplain,
+	OperationErase,
 }
 
 func (e Operation) IsValid() bool {
 	switch e {
-	case OperationRead, OperationCreate, OperationUpdate, OperationDelete, OperationExplain:
+	case OperationRead, OperationCreate, OperationUpdate, OperationDelete, OperationExplain, OperationErase:
 		return true
 	}
 	return false

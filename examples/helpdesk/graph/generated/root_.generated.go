@@ -21,7 +21,9 @@ func NewExecutableSchema(cfg Config) graphql.ExecutableSchema {
 type Config = graphql.Config[ResolverRoot, DirectiveRoot, ComplexityRoot]
 
 type ResolverRoot interface {
+	AccessHolder() AccessHolderResolver
 	Agent() AgentResolver
+	Change() ChangeResolver
 	Comment() CommentResolver
 	Customer() CustomerResolver
 	Mutation() MutationResolver
@@ -321,14 +323,55 @@ type Mutation {
   createComment("The row's fields." input: CreateCommentInput!): Comment
 }
 
-"Live updates over graphql-transport-ws. Each event is authorized for its subscriber when it is sent."
-type Subscription {
-  "Changes to the Tickets that the viewer reads."
-  ticketChanged("Only this organization's." organizationId: ID): TicketEvent!
+extend type Query {
+  "What was created, updated or removed among the rows that the viewer reads, in the order of the commits and with no gaps."
+  changes(
+    "An ` + "`" + `endCursor` + "`" + ` of the same viewer's, or their ` + "`" + `changeCursor` + "`" + `. Without it, every row that they read comes first, as CREATED."
+    after: String
+    "How many changes: 25 unless given, and 100 at most."
+    first: Int
+    "Only changes to these types, such as ` + "`" + `User` + "`" + `. Letter case and plurals do not matter."
+    types: [String!]
+  ): ChangeConnection
+  "The cursor at which ` + "`" + `changes` + "`" + ` now ends, to follow it without the rows that there are."
+  changeCursor: String!
+}
+
+"A page of the change feed."
+type ChangeConnection {
+  "The changes."
+  nodes: [Change!]!
+  "Its ` + "`" + `endCursor` + "`" + ` is always set: keep it, and ask again with it."
+  pageInfo: PageInfo!
+}
+
+"A row has come, changed or gone for the viewer."
+type Change {
+  "The row's type."
+  type: String!
+  "The row's id."
+  id: ID!
+  "CREATED also for a row that the viewer has come to read, and REMOVED for one that they no longer may."
+  kind: ChangeKind!
+  "The place just after this change, to pass as ` + "`" + `after` + "`" + `."
+  cursor: String!
+  "The row as it is now; null if it is removed."
+  node: Node
 }
 
 "What happened to a row."
 enum ChangeKind { CREATED UPDATED REMOVED }
+
+"Live updates over graphql-transport-ws. Each event is authorized for its subscriber when it is sent."
+type Subscription {
+  "Changes to the Tickets that the viewer reads."
+  ticketChanged(
+    "Only this organization's."
+    organizationId: ID
+    "Resumes after this cursor: an event's, or one of ` + "`" + `changes` + "`" + `."
+    after: String
+  ): TicketEvent!
+}
 
 "A change to one Ticket."
 type TicketEvent {
@@ -336,6 +379,8 @@ type TicketEvent {
   kind: ChangeKind!
   "The row's id."
   id: ID!
+  "The place just after this event, to resume from."
+  cursor: String!
   "The row as it is now; null once it is removed."
   node: Ticket
 }
@@ -923,6 +968,21 @@ directive @tenantScoped(
 "Makes a detail readable only where its master is, and writable only where its master may be updated."
 directive @controlledByParent("The relation to the master." field: String!) on OBJECT
 
+"""
+Takes some rows, and all that lies beneath them, away from roles that are held at the tenant: every rule and mask yields to it.
+A row lies beneath its master, or the row from which it takes its tenant.
+"""
+directive @restrict(
+  "Who loses the rows."
+  roles: [Grantee!]!
+  "Which rows: a condition on their own columns. A row beneath asks its copies of them, where it has such."
+  where: String!
+  "Roles that are held at the row. Whoever has one loses nothing."
+  unless: [Grantee!]
+  "The reason, for explanations."
+  because: String!
+) on OBJECT
+
 "Lets roles move a row between states. A row starts in its enum's first value and changes it in no other way."
 directive @move(
   "The states to leave."
@@ -971,13 +1031,24 @@ directive @role(
   seat: String
   "A relation from User to at most one row. Whoever has that row holds the role, and conditions find its id as ` + "`" + `viewer.RELATION` + "`" + `."
   has: String
-  "A type whose rows are viewers but no people, such as API keys. Conditions find the row's id as ` + "`" + `viewer.TYPE` + "`" + `."
+  """
+  A type whose rows are viewers but no people, such as API keys. Conditions find the row's id as ` + "`" + `viewer.TYPE` + "`" + `.
+  The first role that names the type says which of its rows are viewers, and a later one is held by some of those.
+  """
   is: String
   "A condition on the seat, on the row that ` + "`" + `is` + "`" + ` names, or else on the user."
   where: String
-  "Whether the role is for those who run the service. It can be granted EXPLAIN, and writes a detail without the right to update its master."
+  "Whether the role is for those who run the service. With EXPLAIN it asks about anyone, and it writes a detail without the right to update its master."
   operator: Boolean = false
 ) repeatable on ENUM_VALUE
+
+"Whoever holds the role creates, updates, moves and deletes nothing, whatever their other roles are granted. Arguments limit that to some types."
+directive @neverWrites(
+  "These types."
+  types: [String!]
+  "Every type whose rows give roles or are viewers, so that the holder cannot let anyone in."
+  seats: Boolean = false
+) on ENUM_VALUE
 
 "Makes a value of the enum Grantee stand for several roles."
 directive @group("The roles, and groups that are declared above." of: [Grantee!]!) on ENUM_VALUE
@@ -1013,6 +1084,8 @@ directive @inverse(
   name: String!
   "Whether at most one row points at each target."
   single: Boolean = false
+  "On a detail's relation to its master: whether the input that creates the master takes a list of such details. Its grant covers them."
+  nested: Boolean = false
 ) on FIELD_DEFINITION
 
 "The field always has a value, although a viewer may see null."
@@ -1023,7 +1096,9 @@ directive @fixed on FIELD_DEFINITION
 directive @serverSet on FIELD_DEFINITION
 "PostgreSQL computes the field's column, so no write names it. It goes with ` + "`" + `@serverSet` + "`" + `."
 directive @generated on FIELD_DEFINITION
-"The server copies the field from a related row, and it never changes."
+"The row stays, with null in this relation, when the row that it leads to is deleted. Its foreign key must say so too."
+directive @outlives on FIELD_DEFINITION
+"The server copies the field from a related row. A relation never changes. A Boolean follows, by a foreign key with ON UPDATE CASCADE."
 directive @copied("The relation to that row." from: String!) on FIELD_DEFINITION
 "The field has no column: the server works it out."
 directive @computed("The fields that it is worked out from." from: [String!]) on FIELD_DEFINITION
@@ -1106,6 +1181,9 @@ directive @erase(
 "Lets a text or a file beneath a person outlast their erasure. On a type, it speaks for every field."
 directive @kept("Why that is safe." because: String!) on OBJECT | FIELD_DEFINITION
 
+"Has each read of these fields' values recorded, without the values. A hook says where, with ` + "`" + `store.KeepReads` + "`" + `."
+directive @sensitive("Fields that hold a value or a file." fields: [String!]!) repeatable on OBJECT
+
 "Declares what the migrations make besides the types' tables. The doctor objects to any other table."
 directive @controlPlane(
   "Tables that only SYSTEM reaches."
@@ -1117,8 +1195,11 @@ directive @controlPlane(
 "Each field of the type is worked out from many rows, and costs what a list's count does."
 directive @counted on OBJECT
 
-"What can be done to a row. EXPLAIN is asking what someone else may do to it, and why."
-enum Operation { READ CREATE UPDATE DELETE EXPLAIN }
+"""
+What can be done to a row. EXPLAIN is asking who may do what to it, and why: an operator asks about anyone, and a role at
+the tenant about its own rows and colleagues. ERASE is erasing the person whom it is about.
+"""
+enum Operation { READ CREATE UPDATE DELETE EXPLAIN ERASE }
 
 "A kind of text that the server checks."
 enum TextFormat { EMAIL URL CURRENCY UUID }
@@ -1284,7 +1365,7 @@ enum Role { ANYONE USER AGENT MANAGER CUSTOMER SYSTEM }
 extend type Query {
   "What a person may do to a row, and why; without an id, which rows they list. It needs the EXPLAIN grant on the type."
   explainAccess(
-    "The person's address. Empty for a guest."
+    "The person's address, or the id of a program such as an API key. Empty for a guest."
     email: String!
     "The type, such as ` + "`" + `User` + "`" + `. Letter case and plurals do not matter."
     type: String!
@@ -1297,8 +1378,10 @@ extend type Query {
 
 "What one person may do to a row or a list, and why. It holds no value of the row but its state."
 type Explanation {
-  "The person's address. Empty for a guest."
+  "The person's address. Empty for a guest or a program."
   email: String!
+  "For a viewer that is no person, its type and name, such as ` + "`" + `ApiKey \"Nightly sync\"` + "`" + `."
+  program: String
   "Their roles, and the seats that give them none."
   roles: [HeldRole!]!
   "The organization that they are confined to."
@@ -1402,6 +1485,8 @@ enum RuleOutcome {
   PARENT_HIDDEN
   "The person has the role, but not at the organization where the rule needs it."
   ROLE_ELSEWHERE
+  "A ` + "`" + `@restrict` + "`" + ` takes the row away from the role, or the related rows that the rule needs."
+  RESTRICTED
   "Its ` + "`" + `where` + "`" + ` is false."
   CONDITION_FAILED
   "The person cannot update the row's master."
@@ -1437,6 +1522,117 @@ type MaskExplanation {
   "The mask's rules. One must hold."
   rules: [RuleExplanation!]!
 }
+
+extend type Query {
+  """
+  Who can read a row. It needs the EXPLAIN grant on the type. With that grant at one organization, the row must be its own,
+  and only colleagues are listed, each by their seats there.
+  """
+  whoCanAccess(
+    "The type, such as ` + "`" + `User` + "`" + `. Letter case and plurals do not matter."
+    type: String!
+    "The row."
+    id: ID!
+    "How many to list: from 1 to 100, and 100 without it."
+    first: Int
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): AccessHolders
+  "What ` + "`" + `erasePerson` + "`" + ` would change. It changes nothing."
+  erasurePreview("As for ` + "`" + `erasePerson` + "`" + `." email: String, "As for ` + "`" + `erasePerson` + "`" + `." id: ID): ErasureSummary
+}
+
+extend type Mutation {
+  "Gives a link to a ZIP archive of the viewer's own rows and files, as they read them. It voids the last such link."
+  exportMyData: DataLink
+  "Erases someone else for good, as ` + "`" + `deleteAccount` + "`" + ` does. It needs the ERASE grant, and one of the two arguments."
+  erasePerson(
+    "Their address, with or without an account. It is for those who may erase every account."
+    email: String
+    "Their account, or another row of theirs that is granted ERASE."
+    id: ID
+  ): ErasureSummary
+}
+
+"Who can read one row."
+type AccessHolders @counted {
+  "The people and programs that are tied to the row, in the order of their ids."
+  nodes: [AccessHolder!]!
+  "The other readers, who are named together."
+  audiences: [AccessAudience!]!
+  "Where the page of ` + "`" + `nodes` + "`" + ` lies."
+  pageInfo: PageInfo!
+}
+
+"A person or a program that can read a row."
+type AccessHolder {
+  "The person. Null for a program."
+  user: User
+  "The program, such as an API key. Null for a person."
+  program: Node
+  "Their roles."
+  roles: [Role!]!
+  "The rules that let them in: the row's own, and then its masters'."
+  rules: [GrantingRule!]!
+  "The fields that are masked from them."
+  maskedFields: [String!]!
+  "The fields that they may change."
+  updatableFields: [String!]!
+  "Whether they may delete the row, and nothing stands in the way."
+  canDelete: Boolean!
+  "The states that they may move it to."
+  moves: [String!]!
+}
+
+"Readers of a row who are too many to list, or whom the asker may not know."
+type AccessAudience {
+  "Who they are, in words."
+  name: String!
+  "The role that they hold."
+  role: Role!
+  "The rules that let them in."
+  rules: [GrantingRule!]!
+  "The fields that are masked from them."
+  maskedFields: [String!]!
+}
+
+"A read rule that holds for someone."
+type GrantingRule {
+  "The type that it stands on."
+  type: String!
+  "Those of its roles that they hold."
+  roles: [Role!]!
+  "The directive."
+  text: String!
+  "The schema file that it stands in."
+  file: String!
+  "Its line."
+  line: Int!
+}
+
+"Where a person fetches their own data."
+type DataLink {
+  "A link that is relative to the server, and needs no header. It ends with the session."
+  url: String!
+  "When it stops working."
+  expiresAt: DateTime!
+}
+
+"What an erasure changes."
+type ErasureSummary {
+  "How many rows of each type, among those that the viewer reads."
+  rows: [ErasedRows!]!
+  "What is left to see to afterwards. A preview has none."
+  warnings: [String!]!
+}
+
+"The rows of one type that an erasure changes or deletes."
+type ErasedRows {
+  "The type."
+  type: String!
+  "How many."
+  count: Int!
+}
 `, BuiltIn: false},
 	{Name: "../schema.graphqls", Input: `# A help desk that many organizations share. Whatever is not granted here is denied.
 # After an edit, run ` + "`" + `go generate` + "`" + `.
@@ -1457,7 +1653,7 @@ enum Grantee {
 # The server's own work, such as a hook's, has no way around the rules.
 extend schema
   @rls(allow: [READ, CREATE, UPDATE, DELETE], roles: [SYSTEM])
-  @rls(allow: [EXPLAIN], roles: [SYSTEM])
+  @rls(allow: [EXPLAIN], roles: [SYSTEM, MANAGER])
 
 "An account."
 type User implements Node
@@ -1559,6 +1755,54 @@ func (ec *executionContext) childFields_Access(ctx context.Context, field graphq
 	return nil, fmt.Errorf("no field named %q was found under type Access", field.Name)
 }
 
+func (ec *executionContext) childFields_AccessAudience(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "name":
+		return ec.fieldContext_AccessAudience_name(ctx, field)
+	case "role":
+		return ec.fieldContext_AccessAudience_role(ctx, field)
+	case "rules":
+		return ec.fieldContext_AccessAudience_rules(ctx, field)
+	case "maskedFields":
+		return ec.fieldContext_AccessAudience_maskedFields(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type AccessAudience", field.Name)
+}
+
+func (ec *executionContext) childFields_AccessHolder(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "user":
+		return ec.fieldContext_AccessHolder_user(ctx, field)
+	case "program":
+		return ec.fieldContext_AccessHolder_program(ctx, field)
+	case "roles":
+		return ec.fieldContext_AccessHolder_roles(ctx, field)
+	case "rules":
+		return ec.fieldContext_AccessHolder_rules(ctx, field)
+	case "maskedFields":
+		return ec.fieldContext_AccessHolder_maskedFields(ctx, field)
+	case "updatableFields":
+		return ec.fieldContext_AccessHolder_updatableFields(ctx, field)
+	case "canDelete":
+		return ec.fieldContext_AccessHolder_canDelete(ctx, field)
+	case "moves":
+		return ec.fieldContext_AccessHolder_moves(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type AccessHolder", field.Name)
+}
+
+func (ec *executionContext) childFields_AccessHolders(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_AccessHolders_nodes(ctx, field)
+	case "audiences":
+		return ec.fieldContext_AccessHolders_audiences(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_AccessHolders_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type AccessHolders", field.Name)
+}
+
 func (ec *executionContext) childFields_Agent(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "organization":
@@ -1605,6 +1849,32 @@ func (ec *executionContext) childFields_AgentEdge(ctx context.Context, field gra
 		return ec.fieldContext_AgentEdge_node(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type AgentEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_Change(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "type":
+		return ec.fieldContext_Change_type(ctx, field)
+	case "id":
+		return ec.fieldContext_Change_id(ctx, field)
+	case "kind":
+		return ec.fieldContext_Change_kind(ctx, field)
+	case "cursor":
+		return ec.fieldContext_Change_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_Change_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Change", field.Name)
+}
+
+func (ec *executionContext) childFields_ChangeConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_ChangeConnection_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_ChangeConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ChangeConnection", field.Name)
 }
 
 func (ec *executionContext) childFields_Comment(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1701,6 +1971,16 @@ func (ec *executionContext) childFields_CustomerEdge(ctx context.Context, field 
 	return nil, fmt.Errorf("no field named %q was found under type CustomerEdge", field.Name)
 }
 
+func (ec *executionContext) childFields_DataLink(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "url":
+		return ec.fieldContext_DataLink_url(ctx, field)
+	case "expiresAt":
+		return ec.fieldContext_DataLink_expiresAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DataLink", field.Name)
+}
+
 func (ec *executionContext) childFields_Deleted(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "deletedId":
@@ -1709,10 +1989,32 @@ func (ec *executionContext) childFields_Deleted(ctx context.Context, field graph
 	return nil, fmt.Errorf("no field named %q was found under type Deleted", field.Name)
 }
 
+func (ec *executionContext) childFields_ErasedRows(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "type":
+		return ec.fieldContext_ErasedRows_type(ctx, field)
+	case "count":
+		return ec.fieldContext_ErasedRows_count(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ErasedRows", field.Name)
+}
+
+func (ec *executionContext) childFields_ErasureSummary(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "rows":
+		return ec.fieldContext_ErasureSummary_rows(ctx, field)
+	case "warnings":
+		return ec.fieldContext_ErasureSummary_warnings(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ErasureSummary", field.Name)
+}
+
 func (ec *executionContext) childFields_Explanation(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "email":
 		return ec.fieldContext_Explanation_email(ctx, field)
+	case "program":
+		return ec.fieldContext_Explanation_program(ctx, field)
 	case "roles":
 		return ec.fieldContext_Explanation_roles(ctx, field)
 	case "organizationId":
@@ -1739,6 +2041,22 @@ func (ec *executionContext) childFields_Explanation(ctx context.Context, field g
 		return ec.fieldContext_Explanation_text(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Explanation", field.Name)
+}
+
+func (ec *executionContext) childFields_GrantingRule(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "type":
+		return ec.fieldContext_GrantingRule_type(ctx, field)
+	case "roles":
+		return ec.fieldContext_GrantingRule_roles(ctx, field)
+	case "text":
+		return ec.fieldContext_GrantingRule_text(ctx, field)
+	case "file":
+		return ec.fieldContext_GrantingRule_file(ctx, field)
+	case "line":
+		return ec.fieldContext_GrantingRule_line(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type GrantingRule", field.Name)
 }
 
 func (ec *executionContext) childFields_HeldRole(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1985,6 +2303,8 @@ func (ec *executionContext) childFields_TicketEvent(ctx context.Context, field g
 		return ec.fieldContext_TicketEvent_kind(ctx, field)
 	case "id":
 		return ec.fieldContext_TicketEvent_id(ctx, field)
+	case "cursor":
+		return ec.fieldContext_TicketEvent_cursor(ctx, field)
 	case "node":
 		return ec.fieldContext_TicketEvent_node(ctx, field)
 	}

@@ -7,9 +7,7 @@ import (
 	"helpdesk/model"
 	"hiregate/gateway/scalar"
 	"hiregate/store"
-	"math"
 	"strconv"
-	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -1660,8 +1658,7 @@ var agentImplementors = []string{"Agent", "Node"}
 func (ec *executionContext) _Agent(ctx context.Context, sel ast.SelectionSet, obj *model.Agent) graphql.Marshaler {
 	fields := ec.collectFields(sel, agentImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1715,18 +1712,13 @@ func (ec *executionContext) _Agent(ctx context.Context, sel ast.SelectionSet, ob
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("Agent", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var commentImplementors = []string{"Comment", "Node"}
@@ -1734,8 +1726,7 @@ var commentImplementors = []string{"Comment", "Node"}
 func (ec *executionContext) _Comment(ctx context.Context, sel ast.SelectionSet, obj *model.Comment) graphql.Marshaler {
 	fields := ec.collectFields(sel, commentImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1789,18 +1780,13 @@ func (ec *executionContext) _Comment(ctx context.Context, sel ast.SelectionSet, 
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("Comment", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var customerImplementors = []string{"Customer", "Node"}
@@ -1808,8 +1794,7 @@ var customerImplementors = []string{"Customer", "Node"}
 func (ec *executionContext) _Customer(ctx context.Context, sel ast.SelectionSet, obj *model.Customer) graphql.Marshaler {
 	fields := ec.collectFields(sel, customerImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1858,18 +1843,13 @@ func (ec *executionContext) _Customer(ctx context.Context, sel ast.SelectionSet,
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("Customer", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var organizationImplementors = []string{"Organization", "Node"}
@@ -1877,8 +1857,7 @@ var organizationImplementors = []string{"Organization", "Node"}
 func (ec *executionContext) _Organization(ctx context.Context, sel ast.SelectionSet, obj *model.Organization) graphql.Marshaler {
 	fields := ec.collectFields(sel, organizationImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1937,18 +1916,13 @@ func (ec *executionContext) _Organization(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("Organization", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var ticketImplementors = []string{"Ticket", "Node"}
@@ -1956,8 +1930,7 @@ var ticketImplementors = []string{"Ticket", "Node"}
 func (ec *executionContext) _Ticket(ctx context.Context, sel ast.SelectionSet, obj *model.Ticket) graphql.Marshaler {
 	fields := ec.collectFields(sel, ticketImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -2021,18 +1994,13 @@ func (ec *executionContext) _Ticket(ctx context.Context, sel ast.SelectionSet, o
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("Ticket", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var userImplementors = []string{"User", "Node"}
@@ -2040,8 +2008,7 @@ var userImplementors = []string{"User", "Node"}
 func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj *model.User) graphql.Marshaler {
 	fields := ec.collectFields(sel, userImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -2100,18 +2067,13 @@ func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("User", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 // endregion **************************** object.gotpl ****************************

@@ -218,9 +218,9 @@ func (mutationResolver) MoveTicket(ctx context.Context, id string, to model.Tick
 	return resolve.Move[model.Ticket](ctx, id, resolve.MoveOf(to, from, (*string)(nil)), ifUpdatedAt)
 }
 
-func (subscriptionResolver) TicketChanged(ctx context.Context, organizationID *string) (<-chan *generated.TicketEvent, error) {
+func (subscriptionResolver) TicketChanged(ctx context.Context, organizationID *string, _ *string) (<-chan *generated.TicketEvent, error) {
 	return resolve.Changed[model.Ticket](ctx, map[string]*string{"organizationId": organizationID}, func(n *store.Notice) *generated.TicketEvent {
-		return &generated.TicketEvent{Kind: generated.ChangeKind(n.Kind), ID: n.ID}
+		return &generated.TicketEvent{Kind: generated.ChangeKind(n.Kind), ID: n.ID, Cursor: n.Cursor}
 	})
 }
 

@@ -76,6 +76,27 @@ func (queryResolver) ExplainAccess(ctx context.Context, email, typeName string, 
 	return resolve.Repo(ctx).Explain(ctx, store.ExplainRequest{Email: email, Type: typeName, ID: id, TenantID: tenantID})
 }
 
+func (queryResolver) Changes(ctx context.Context, after *string, first *int, types []string) (*store.ChangePage, error) {
+	return loaders.Changes(ctx, store.ChangeQuery{After: after, First: first, Types: types})
+}
+
+func (queryResolver) ChangeCursor(ctx context.Context) (string, error) {
+	return resolve.Repo(ctx).ChangeCursor(ctx)
+}
+
+type changeResolver struct{}
+
+// Change resolves the fields of that type.
+func (*Resolver) Change() generated.ChangeResolver { return changeResolver{} }
+
+func (changeResolver) Kind(_ context.Context, c *store.RowChange) (generated.ChangeKind, error) {
+	return generated.ChangeKind(c.Kind), nil
+}
+
+func (changeResolver) Node(ctx context.Context, c *store.RowChange) (store.Record, error) {
+	return loaders.Changed(ctx, c)
+}
+
 func (r mutationResolver) SignIn(ctx context.Context, email, password string) (*generated.Session, error) {
 	session, err := r.Auth.SignIn(ctx, resolve.Repo(ctx), email, password)
 	return enter(ctx, session, err)
@@ -131,4 +152,34 @@ func deleted(id string, err error) (*generated.Deleted, error) {
 		return nil, err
 	}
 	return &generated.Deleted{DeletedID: id}, nil
+}
+
+type accessHolderResolver struct{ *Resolver }
+
+// AccessHolder resolves the fields of that type.
+func (r *Resolver) AccessHolder() generated.AccessHolderResolver { return accessHolderResolver{r} }
+
+func (queryResolver) WhoCanAccess(ctx context.Context, typeName, id string, first *int, after *string) (*store.Holders, error) {
+	return loaders.Holders(ctx, store.HoldersRequest{Type: typeName, ID: id, First: first, After: after})
+}
+
+func (accessHolderResolver) User(ctx context.Context, h *store.Holder) (*model.User, error) {
+	row, err := loaders.Holder(ctx, h, true)
+	return store.As[model.User](row), err
+}
+
+func (accessHolderResolver) Program(ctx context.Context, h *store.Holder) (store.Record, error) {
+	return loaders.Holder(ctx, h, false)
+}
+
+func (queryResolver) ErasurePreview(ctx context.Context, email, id *string) (*store.ErasureSummary, error) {
+	return resolve.Repo(ctx).PreviewErasure(ctx, store.ErasureRequest{Email: email, ID: id})
+}
+
+func (r mutationResolver) ErasePerson(ctx context.Context, email, id *string) (*store.ErasureSummary, error) {
+	return resolve.ErasePerson(ctx, (*resolve.Services)(r.Resolver), store.ErasureRequest{Email: email, ID: id})
+}
+
+func (mutationResolver) ExportMyData(ctx context.Context) (*resolve.DataLink, error) {
+	return resolve.ExportMyData(ctx)
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"hiregate/authz"
+	"hiregate/gateway/resolve"
 	"hiregate/internal/testkit/library/model"
 	"hiregate/store"
 	"math"
@@ -20,6 +21,11 @@ import (
 
 // region    ************************** generated!.gotpl **************************
 
+type ChangeResolver interface {
+	Kind(ctx context.Context, obj *store.RowChange) (ChangeKind, error)
+
+	Node(ctx context.Context, obj *store.RowChange) (store.Record, error)
+}
 type LoanEventResolver interface {
 	Node(ctx context.Context, obj *LoanEvent) (*model.Loan, error)
 }
@@ -36,6 +42,8 @@ type MutationResolver interface {
 	ChangeEmail(ctx context.Context, email string, password *string) (*bool, error)
 	VerifyEmail(ctx context.Context, token string) (*bool, error)
 	DeleteAccount(ctx context.Context, password *string) (*bool, error)
+	ExportMyData(ctx context.Context) (*resolve.DataLink, error)
+	ErasePerson(ctx context.Context, email *string, id *string) (*store.ErasureSummary, error)
 }
 type QueryResolver interface {
 	User(ctx context.Context, id string) (*model.User, error)
@@ -54,11 +62,15 @@ type QueryResolver interface {
 	Cards(ctx context.Context, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[model.Card], error)
 	Loan(ctx context.Context, id string) (*model.Loan, error)
 	Loans(ctx context.Context, filter *store.Input, orderBy *store.Input, first *int, after *string, last *int, before *string) (*store.Connection[model.Loan], error)
+	Changes(ctx context.Context, after *string, first *int, types []string) (*store.ChangePage, error)
+	ChangeCursor(ctx context.Context) (string, error)
 	Viewer(ctx context.Context) (*Viewer, error)
 	ExplainAccess(ctx context.Context, email string, typeArg string, id *string, branchID *string) (*authz.Explanation, error)
+	WhoCanAccess(ctx context.Context, typeArg string, id string, first *int, after *string) (*store.Holders, error)
+	ErasurePreview(ctx context.Context, email *string, id *string) (*store.ErasureSummary, error)
 }
 type SubscriptionResolver interface {
-	LoanChanged(ctx context.Context, bookID *string) (<-chan *LoanEvent, error)
+	LoanChanged(ctx context.Context, bookID *string, after *string) (<-chan *LoanEvent, error)
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -120,6 +132,28 @@ func (ec *executionContext) field_Mutation_deleteAccount_args(ctx context.Contex
 		return nil, err
 	}
 	args["password"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_erasePerson_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "email",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["email"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOID2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg1
 	return args, nil
 }
 
@@ -519,6 +553,58 @@ func (ec *executionContext) field_Query_cards_args(ctx context.Context, rawArgs 
 	return args, nil
 }
 
+func (ec *executionContext) field_Query_changes_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "types",
+		func(ctx context.Context, v any) ([]string, error) {
+			return ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["types"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_erasurePreview_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "email",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["email"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOID2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg1
+	return args, nil
+}
+
 func (ec *executionContext) field_Query_explainAccess_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -897,6 +983,44 @@ func (ec *executionContext) field_Query_users_args(ctx context.Context, rawArgs 
 	return args, nil
 }
 
+func (ec *executionContext) field_Query_whoCanAccess_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "type",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["type"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg3
+	return args, nil
+}
+
 func (ec *executionContext) field_Subscription_loanChanged_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -908,6 +1032,14 @@ func (ec *executionContext) field_Subscription_loanChanged_args(ctx context.Cont
 		return nil, err
 	}
 	args["bookId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg1
 	return args, nil
 }
 
@@ -1288,6 +1420,130 @@ func (ec *executionContext) fieldContext_CardEdge_node(_ context.Context, field 
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_Card(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Change_type(ctx context.Context, field graphql.CollectedField, obj *store.RowChange) (ret graphql.Marshaler) {
+	return ec.marshalNString2string(ctx, field.Selections, obj.Type)
+}
+func (ec *executionContext) fieldContext_Change_type(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Change", field, false, false, "String")
+}
+
+func (ec *executionContext) _Change_id(ctx context.Context, field graphql.CollectedField, obj *store.RowChange) (ret graphql.Marshaler) {
+	return ec.marshalNID2string(ctx, field.Selections, obj.ID)
+}
+func (ec *executionContext) fieldContext_Change_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Change", field, false, false, "ID")
+}
+
+func (ec *executionContext) _Change_kind(ctx context.Context, field graphql.CollectedField, obj *store.RowChange) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Change_kind(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Change().Kind(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v ChangeKind) graphql.Marshaler {
+			return ec.marshalNChangeKind2hiregateᚋinternalᚋtestkitᚋlibraryᚋgraphᚋgeneratedᚐChangeKind(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Change_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Change", field, true, true, "ChangeKind")
+}
+
+func (ec *executionContext) _Change_cursor(ctx context.Context, field graphql.CollectedField, obj *store.RowChange) (ret graphql.Marshaler) {
+	return ec.marshalNString2string(ctx, field.Selections, obj.Cursor)
+}
+func (ec *executionContext) fieldContext_Change_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Change", field, false, false, "String")
+}
+
+func (ec *executionContext) _Change_node(ctx context.Context, field graphql.CollectedField, obj *store.RowChange) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Change_node(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Change().Node(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v store.Record) graphql.Marshaler {
+			return ec.marshalONode2hiregateᚋstoreᚐRecord(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Change_node(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Change",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("FieldContext.Child cannot be called on type INTERFACE")
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ChangeConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *store.ChangePage) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ChangeConnection_nodes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Nodes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*store.RowChange) graphql.Marshaler {
+			return ec.marshalNChange2ᚕᚖhiregateᚋstoreᚐRowChangeᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ChangeConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ChangeConnection",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Change(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ChangeConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *store.ChangePage) (ret graphql.Marshaler) {
+	return ec.marshalNPageInfo2ᚖhiregateᚋstoreᚐPageInfo(ctx, field.Selections, obj.PageInfo)
+}
+func (ec *executionContext) fieldContext_ChangeConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ChangeConnection",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PageInfo(ctx, field)
 		},
 	}
 	return fc, nil
@@ -1827,6 +2083,13 @@ func (ec *executionContext) fieldContext_LoanEvent_id(_ context.Context, field g
 	return graphql.NewScalarFieldContext("LoanEvent", field, false, false, "ID")
 }
 
+func (ec *executionContext) _LoanEvent_cursor(ctx context.Context, field graphql.CollectedField, obj *LoanEvent) (ret graphql.Marshaler) {
+	return ec.marshalNString2string(ctx, field.Selections, obj.Cursor)
+}
+func (ec *executionContext) fieldContext_LoanEvent_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LoanEvent", field, false, false, "String")
+}
+
 func (ec *executionContext) _LoanEvent_node(ctx context.Context, field graphql.CollectedField, obj *LoanEvent) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -2339,6 +2602,82 @@ func (ec *executionContext) fieldContext_Mutation_deleteAccount(ctx context.Cont
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_deleteAccount_args); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_exportMyData(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_exportMyData(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Mutation().ExportMyData(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *resolve.DataLink) graphql.Marshaler {
+			return ec.marshalODataLink2ᚖhiregateᚋgatewayᚋresolveᚐDataLink(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_exportMyData(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DataLink(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_erasePerson(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_erasePerson(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().ErasePerson(ctx, fc.Args["email"].(*string), fc.Args["id"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.ErasureSummary) graphql.Marshaler {
+			return ec.marshalOErasureSummary2ᚖhiregateᚋstoreᚐErasureSummary(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_erasePerson(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ErasureSummary(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Mutation_erasePerson_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -3049,6 +3388,73 @@ func (ec *executionContext) fieldContext_Query_loans(ctx context.Context, field 
 	return fc, nil
 }
 
+func (ec *executionContext) _Query_changes(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_changes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Changes(ctx, fc.Args["after"].(*string), fc.Args["first"].(*int), fc.Args["types"].([]string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.ChangePage) graphql.Marshaler {
+			return ec.marshalOChangeConnection2ᚖhiregateᚋstoreᚐChangePage(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_changes(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ChangeConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_changes_args); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_changeCursor(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_changeCursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Query().ChangeCursor(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_changeCursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Query", field, true, true, "String")
+}
+
 func (ec *executionContext) _Query_viewer(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -3119,6 +3525,94 @@ func (ec *executionContext) fieldContext_Query_explainAccess(ctx context.Context
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_explainAccess_args); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_whoCanAccess(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_whoCanAccess(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().WhoCanAccess(ctx, fc.Args["type"].(string), fc.Args["id"].(string), fc.Args["first"].(*int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Holders) graphql.Marshaler {
+			return ec.marshalOAccessHolders2ᚖhiregateᚋstoreᚐHolders(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_whoCanAccess(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_AccessHolders(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_whoCanAccess_args); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_erasurePreview(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_erasurePreview(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().ErasurePreview(ctx, fc.Args["email"].(*string), fc.Args["id"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.ErasureSummary) graphql.Marshaler {
+			return ec.marshalOErasureSummary2ᚖhiregateᚋstoreᚐErasureSummary(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_erasurePreview(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ErasureSummary(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.arguments(ctx, fc, ec.field_Query_erasurePreview_args); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -3211,7 +3705,7 @@ func (ec *executionContext) _Subscription_loanChanged(ctx context.Context, field
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Subscription().LoanChanged(ctx, fc.Args["bookId"].(*string))
+			return ec.Resolvers.Subscription().LoanChanged(ctx, fc.Args["bookId"].(*string), fc.Args["after"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *LoanEvent) graphql.Marshaler {
@@ -3388,8 +3882,7 @@ var bookConnectionImplementors = []string{"BookConnection"}
 func (ec *executionContext) _BookConnection(ctx context.Context, sel ast.SelectionSet, obj *store.Connection[model.Book]) graphql.Marshaler {
 	fields := ec.collectFields(sel, bookConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -3418,18 +3911,13 @@ func (ec *executionContext) _BookConnection(ctx context.Context, sel ast.Selecti
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("BookConnection", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var bookEdgeImplementors = []string{"BookEdge"}
@@ -3437,8 +3925,7 @@ var bookEdgeImplementors = []string{"BookEdge"}
 func (ec *executionContext) _BookEdge(ctx context.Context, sel ast.SelectionSet, obj *store.Edge[model.Book]) graphql.Marshaler {
 	fields := ec.collectFields(sel, bookEdgeImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -3457,18 +3944,13 @@ func (ec *executionContext) _BookEdge(ctx context.Context, sel ast.SelectionSet,
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("BookEdge", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var branchConnectionImplementors = []string{"BranchConnection"}
@@ -3476,8 +3958,7 @@ var branchConnectionImplementors = []string{"BranchConnection"}
 func (ec *executionContext) _BranchConnection(ctx context.Context, sel ast.SelectionSet, obj *store.Connection[model.Branch]) graphql.Marshaler {
 	fields := ec.collectFields(sel, branchConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -3506,18 +3987,13 @@ func (ec *executionContext) _BranchConnection(ctx context.Context, sel ast.Selec
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("BranchConnection", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var branchEdgeImplementors = []string{"BranchEdge"}
@@ -3525,8 +4001,7 @@ var branchEdgeImplementors = []string{"BranchEdge"}
 func (ec *executionContext) _BranchEdge(ctx context.Context, sel ast.SelectionSet, obj *store.Edge[model.Branch]) graphql.Marshaler {
 	fields := ec.collectFields(sel, branchEdgeImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -3545,18 +4020,13 @@ func (ec *executionContext) _BranchEdge(ctx context.Context, sel ast.SelectionSe
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("BranchEdge", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var cardConnectionImplementors = []string{"CardConnection"}
@@ -3564,8 +4034,7 @@ var cardConnectionImplementors = []string{"CardConnection"}
 func (ec *executionContext) _CardConnection(ctx context.Context, sel ast.SelectionSet, obj *store.Connection[model.Card]) graphql.Marshaler {
 	fields := ec.collectFields(sel, cardConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -3594,18 +4063,13 @@ func (ec *executionContext) _CardConnection(ctx context.Context, sel ast.Selecti
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("CardConnection", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var cardEdgeImplementors = []string{"CardEdge"}
@@ -3613,8 +4077,7 @@ var cardEdgeImplementors = []string{"CardEdge"}
 func (ec *executionContext) _CardEdge(ctx context.Context, sel ast.SelectionSet, obj *store.Edge[model.Card]) graphql.Marshaler {
 	fields := ec.collectFields(sel, cardEdgeImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -3633,18 +4096,94 @@ func (ec *executionContext) _CardEdge(ctx context.Context, sel ast.SelectionSet,
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
+	ec.show("CardEdge", obj, fields, out.Values)
+
+	return out
+}
+
+var changeImplementors = []string{"Change"}
+
+func (ec *executionContext) _Change(ctx context.Context, sel ast.SelectionSet, obj *store.RowChange) graphql.Marshaler {
+	fields := ec.collectFields(sel, changeImplementors)
+
+	out := ec.newObject(fields)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Change")
+		case "type":
+			out.Values[i] = ec._Change_type(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "id":
+			out.Values[i] = ec._Change_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "kind":
+			out.Values[i] = ec._Change_kind(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "cursor":
+			out.Values[i] = ec._Change_cursor(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "node":
+			out.Values[i] = ec._Change_node(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	if out.Invalids > 0 {
+		return graphql.Null
 	}
 
-	return &object{fields, out.Values, ec.budget()}
+	ec.show("Change", obj, fields, out.Values)
+
+	return out
+}
+
+var changeConnectionImplementors = []string{"ChangeConnection"}
+
+func (ec *executionContext) _ChangeConnection(ctx context.Context, sel ast.SelectionSet, obj *store.ChangePage) graphql.Marshaler {
+	fields := ec.collectFields(sel, changeConnectionImplementors)
+
+	out := ec.newObject(fields)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ChangeConnection")
+		case "nodes":
+			out.Values[i] = ec._ChangeConnection_nodes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "pageInfo":
+			out.Values[i] = ec._ChangeConnection_pageInfo(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	ec.show("ChangeConnection", obj, fields, out.Values)
+
+	return out
 }
 
 var keeperConnectionImplementors = []string{"KeeperConnection"}
@@ -3652,8 +4191,7 @@ var keeperConnectionImplementors = []string{"KeeperConnection"}
 func (ec *executionContext) _KeeperConnection(ctx context.Context, sel ast.SelectionSet, obj *store.Connection[model.Keeper]) graphql.Marshaler {
 	fields := ec.collectFields(sel, keeperConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -3682,18 +4220,13 @@ func (ec *executionContext) _KeeperConnection(ctx context.Context, sel ast.Selec
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("KeeperConnection", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var keeperEdgeImplementors = []string{"KeeperEdge"}
@@ -3701,8 +4234,7 @@ var keeperEdgeImplementors = []string{"KeeperEdge"}
 func (ec *executionContext) _KeeperEdge(ctx context.Context, sel ast.SelectionSet, obj *store.Edge[model.Keeper]) graphql.Marshaler {
 	fields := ec.collectFields(sel, keeperEdgeImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -3721,18 +4253,13 @@ func (ec *executionContext) _KeeperEdge(ctx context.Context, sel ast.SelectionSe
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("KeeperEdge", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var kioskConnectionImplementors = []string{"KioskConnection"}
@@ -3740,8 +4267,7 @@ var kioskConnectionImplementors = []string{"KioskConnection"}
 func (ec *executionContext) _KioskConnection(ctx context.Context, sel ast.SelectionSet, obj *store.Connection[model.Kiosk]) graphql.Marshaler {
 	fields := ec.collectFields(sel, kioskConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -3770,18 +4296,13 @@ func (ec *executionContext) _KioskConnection(ctx context.Context, sel ast.Select
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("KioskConnection", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var kioskEdgeImplementors = []string{"KioskEdge"}
@@ -3789,8 +4310,7 @@ var kioskEdgeImplementors = []string{"KioskEdge"}
 func (ec *executionContext) _KioskEdge(ctx context.Context, sel ast.SelectionSet, obj *store.Edge[model.Kiosk]) graphql.Marshaler {
 	fields := ec.collectFields(sel, kioskEdgeImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -3809,18 +4329,13 @@ func (ec *executionContext) _KioskEdge(ctx context.Context, sel ast.SelectionSet
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("KioskEdge", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var librarianConnectionImplementors = []string{"LibrarianConnection"}
@@ -3828,8 +4343,7 @@ var librarianConnectionImplementors = []string{"LibrarianConnection"}
 func (ec *executionContext) _LibrarianConnection(ctx context.Context, sel ast.SelectionSet, obj *store.Connection[model.Librarian]) graphql.Marshaler {
 	fields := ec.collectFields(sel, librarianConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -3858,18 +4372,13 @@ func (ec *executionContext) _LibrarianConnection(ctx context.Context, sel ast.Se
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("LibrarianConnection", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var librarianEdgeImplementors = []string{"LibrarianEdge"}
@@ -3877,8 +4386,7 @@ var librarianEdgeImplementors = []string{"LibrarianEdge"}
 func (ec *executionContext) _LibrarianEdge(ctx context.Context, sel ast.SelectionSet, obj *store.Edge[model.Librarian]) graphql.Marshaler {
 	fields := ec.collectFields(sel, librarianEdgeImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -3897,18 +4405,13 @@ func (ec *executionContext) _LibrarianEdge(ctx context.Context, sel ast.Selectio
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("LibrarianEdge", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var loanConnectionImplementors = []string{"LoanConnection"}
@@ -3916,8 +4419,7 @@ var loanConnectionImplementors = []string{"LoanConnection"}
 func (ec *executionContext) _LoanConnection(ctx context.Context, sel ast.SelectionSet, obj *store.Connection[model.Loan]) graphql.Marshaler {
 	fields := ec.collectFields(sel, loanConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -3946,18 +4448,13 @@ func (ec *executionContext) _LoanConnection(ctx context.Context, sel ast.Selecti
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("LoanConnection", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var loanEdgeImplementors = []string{"LoanEdge"}
@@ -3965,8 +4462,7 @@ var loanEdgeImplementors = []string{"LoanEdge"}
 func (ec *executionContext) _LoanEdge(ctx context.Context, sel ast.SelectionSet, obj *store.Edge[model.Loan]) graphql.Marshaler {
 	fields := ec.collectFields(sel, loanEdgeImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -3985,18 +4481,13 @@ func (ec *executionContext) _LoanEdge(ctx context.Context, sel ast.SelectionSet,
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("LoanEdge", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var loanEventImplementors = []string{"LoanEvent"}
@@ -4005,7 +4496,7 @@ func (ec *executionContext) _LoanEvent(ctx context.Context, sel ast.SelectionSet
 	fields := ec.collectFields(sel, loanEventImplementors)
 
 	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -4017,6 +4508,11 @@ func (ec *executionContext) _LoanEvent(ctx context.Context, sel ast.SelectionSet
 			}
 		case "id":
 			out.Values[i] = ec._LoanEvent_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "cursor":
+			out.Values[i] = ec._LoanEvent_cursor(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
@@ -4035,13 +4531,14 @@ func (ec *executionContext) _LoanEvent(ctx context.Context, sel ast.SelectionSet
 		return graphql.Null
 	}
 
+	ec.show("LoanEvent", obj, fields, out.Values)
 	if n := len(deferred.Defers); n > 0 {
 		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
 		ec.ProcessDeferredGroup(deferred)
 		return out
 	}
 
-	return &object{fields, out.Values, ec.budget()}
+	return &object{fields: fields, Values: out.Values, memo: ec.supplied()}
 }
 
 var mutationImplementors = []string{"Mutation"}
@@ -4052,8 +4549,7 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		Object: "Mutation",
 	})
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		innerCtx := graphql.WithRootFieldContext(ctx, &graphql.RootFieldContext{
 			Object: field.Name,
@@ -4147,22 +4643,29 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "exportMyData":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_exportMyData(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "erasePerson":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_erasePerson(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
-
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var queryImplementors = []string{"Query"}
@@ -4174,7 +4677,7 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 	})
 
 	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	deferred := graphql.NewDeferredGroup(ctx)
 	for i, field := range fields {
 		innerCtx := graphql.WithRootFieldContext(ctx, &graphql.RootFieldContext{
 			Object: field.Name,
@@ -4280,6 +4783,18 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_loans(ctx, field)
 				})
+		case "changes":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_changes(ctx, field)
+				})
+		case "changeCursor":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_changeCursor(ctx, field)
+				})
 		case "viewer":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
 				true, false,
@@ -4291,6 +4806,18 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, false,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_explainAccess(ctx, field)
+				})
+		case "whoCanAccess":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_whoCanAccess(ctx, field)
+				})
+		case "erasurePreview":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_erasurePreview(ctx, field)
 				})
 		case "__type":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
@@ -4321,7 +4848,7 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 		return out
 	}
 
-	return &object{fields, out.Values, ec.budget()}
+	return &object{fields: fields, Values: out.Values, memo: ec.supplied()}
 }
 
 var subscriptionImplementors = []string{"Subscription"}
@@ -4349,8 +4876,7 @@ var userConnectionImplementors = []string{"UserConnection"}
 func (ec *executionContext) _UserConnection(ctx context.Context, sel ast.SelectionSet, obj *store.Connection[model.User]) graphql.Marshaler {
 	fields := ec.collectFields(sel, userConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -4379,18 +4905,13 @@ func (ec *executionContext) _UserConnection(ctx context.Context, sel ast.Selecti
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("UserConnection", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 var userEdgeImplementors = []string{"UserEdge"}
@@ -4398,8 +4919,7 @@ var userEdgeImplementors = []string{"UserEdge"}
 func (ec *executionContext) _UserEdge(ctx context.Context, sel ast.SelectionSet, obj *store.Edge[model.User]) graphql.Marshaler {
 	fields := ec.collectFields(sel, userEdgeImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	deferred := deferredGroup(ctx, fields)
+	out := ec.newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -4418,18 +4938,13 @@ func (ec *executionContext) _UserEdge(ctx context.Context, sel ast.SelectionSet,
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
 	}
 
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-		return out
-	}
+	ec.show("UserEdge", obj, fields, out.Values)
 
-	return &object{fields, out.Values, ec.budget()}
+	return out
 }
 
 // endregion **************************** object.gotpl ****************************
@@ -4556,6 +5071,30 @@ func (ec *executionContext) marshalNCardOrderField2string(ctx context.Context, s
 		graphql.AddInvalidNullFromMarshaler(ctx, "CardOrderField!")
 	}
 	return res
+}
+
+func (ec *executionContext) marshalNChange2ᚕᚖhiregateᚋstoreᚐRowChangeᚄ(ctx context.Context, sel ast.SelectionSet, v []*store.RowChange) graphql.Marshaler {
+	ret := ec.marshalInOrder(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNChange2ᚖhiregateᚋstoreᚐRowChange(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNChange2ᚖhiregateᚋstoreᚐRowChange(ctx context.Context, sel ast.SelectionSet, v *store.RowChange) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Change!")
+		return graphql.Null
+	}
+	return ec._Change(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalNChangeKind2hiregateᚋinternalᚋtestkitᚋlibraryᚋgraphᚋgeneratedᚐChangeKind(ctx context.Context, v any) (ChangeKind, error) {
@@ -4853,6 +5392,13 @@ func (ec *executionContext) unmarshalOCardOrder2ᚖhiregateᚋstoreᚐInput(ctx 
 	var res = new(store.Input)
 	err := res.UnmarshalGQL(v)
 	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOChangeConnection2ᚖhiregateᚋstoreᚐChangePage(ctx context.Context, sel ast.SelectionSet, v *store.ChangePage) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._ChangeConnection(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalOKeeperConnection2ᚖhiregateᚋstoreᚐConnection(ctx context.Context, sel ast.SelectionSet, v *store.Connection[model.Keeper]) graphql.Marshaler {

@@ -23,6 +23,8 @@ type LoanEvent struct {
 	Kind ChangeKind `json:"kind"`
 	// The row's id.
 	ID string `json:"id"`
+	// The place just after this event, to resume from.
+	Cursor string `json:"cursor"`
 }
 
 // The reply to a create whose row the caller may never read.
@@ -184,7 +186,8 @@ func (e Grantee) MarshalJSON() ([]byte, error) {
 	return buf.Bytes(), nil
 }
 
-// What can be done to a row. EXPLAIN is asking what someone else may do to it, and why.
+// What can be done to a row. EXPLAIN is asking who may do what to it, and why: an operator asks about anyone, and a role at
+// the tenant about its own rows and colleagues. ERASE is erasing the person whom it is about.
 type Operation string
 
 const (
@@ -193,6 +196,7 @@ const (
 	OperationUpdate  Operation = "UPDATE"
 	OperationDelete  Operation = "DELETE"
 	OperationExplain Operation = "EXPLAIN"
+	OperationErase   Operation = "ERASE"
 )
 
 var AllOperation = []Operation{
@@ -201,11 +205,12 @@ var AllOperation = []Operation{
 	OperationUpdate,
 	OperationDelete,
 	OperationExplain,
+	OperationErase,
 }
 
 func (e Operation) IsValid() bool {
 	switch e {
-	case OperationRead, OperationCreate, OperationUpdate, OperationDelete, OperationExplain:
+	case OperationRead, OperationCreate, OperationUpdate, OperationDelete, OperationExplain, OperationErase:
 		return true
 	}
 	return false

@@ -16,11 +16,30 @@ import (
 // memo holds what is the same for every row of a list, for one operation.
 type memo struct {
 	mu        sync.Mutex
-	fields    map[selectionKey][]graphql.CollectedField
 	arguments map[argumentsKey]map[string]any
 
-	findBudget sync.Once
-	budget     budget
+	// The transport and the extensions supply these.
+	find    sync.Once
+	plan    plan
+	budget  budget
+	witness witness
+}
+
+func (ec *executionContext) supplied() *memo {
+	m := &ec.memo
+	m.find.Do(func() {
+		m.plan, _ = ec.Stats.GetExtension("plan").(plan)
+		m.witness, _ = ec.Stats.GetExtension("witness").(witness)
+		if m.budget, _ = ec.Stats.GetExtension("replyBudget").(budget); m.budget == nil {
+			m.budget = unbounded{}
+		}
+	})
+	return m
+}
+
+// plan keeps an operation's collected fields from one request to the next.
+type plan interface {
+	Collect(*graphql.OperationContext, ast.SelectionSet, []string) []graphql.CollectedField
 }
 
 // budget bounds a reply while it is built. The transport supplies it, and refuses a reply that has passed it.
@@ -35,20 +54,15 @@ type unbounded struct{}
 func (unbounded) Most() int      { return math.MaxInt }
 func (unbounded) Write(int) bool { return true }
 
-func (ec *executionContext) budget() budget {
-	ec.memo.findBudget.Do(func() {
-		ec.memo.budget = unbounded{}
-		if b, ok := ec.Stats.GetExtension("replyBudget").(budget); ok {
-			ec.memo.budget = b
-		}
-	})
-	return ec.memo.budget
+// witness is told of each object that goes into the reply, with the value of each of its selected fields.
+type witness interface {
+	Saw(typeName string, object any, fields []graphql.CollectedField, values []graphql.Marshaler)
 }
 
-type selectionKey struct {
-	first *ast.Selection
-	// implementors is an object type's own slice.
-	implementors *string
+func (ec *executionContext) show(typeName string, object any, fields []graphql.CollectedField, values []graphql.Marshaler) {
+	if w := ec.supplied().witness; w != nil {
+		w.Saw(typeName, object, fields, values)
+	}
 }
 
 type argumentsKey struct {
@@ -56,23 +70,12 @@ type argumentsKey struct {
 	object string
 }
 
-// collectFields stands in for graphql.CollectFields, whose own cache hashes the type's names for each object.
+// collectFields stands in for graphql.CollectFields, whose own cache lasts one request and hashes the type's names for each object.
 func (ec *executionContext) collectFields(sel ast.SelectionSet, implementors []string) []graphql.CollectedField {
-	if len(sel) == 0 {
-		return nil
+	if p := ec.supplied().plan; p != nil {
+		return p.Collect(ec.OperationContext, sel, implementors)
 	}
-	key := selectionKey{&sel[0], &implementors[0]}
-	ec.memo.mu.Lock()
-	defer ec.memo.mu.Unlock()
-	fields, ok := ec.memo.fields[key]
-	if !ok {
-		if ec.memo.fields == nil {
-			ec.memo.fields = map[selectionKey][]graphql.CollectedField{}
-		}
-		fields = graphql.CollectFields(ec.OperationContext, sel, implementors)
-		ec.memo.fields[key] = fields
-	}
-	return fields
+	return graphql.CollectFields(ec.OperationContext, sel, implementors)
 }
 
 // arguments parses a field's arguments once for all rows. An error is not kept, since it carries the row's path.
@@ -121,7 +124,7 @@ func take(buffer *bytes.Buffer) []byte {
 func (ec *executionContext) marshalInOrder(ctx context.Context, length int, marshal func(context.Context, int) graphql.Marshaler) graphql.Array {
 	var items graphql.Array
 	var text *bytes.Buffer
-	budget := ec.budget()
+	budget := ec.supplied().budget
 	flush := func() {
 		if text != nil {
 			items, text = append(items, &written{take(text), budget}), nil
@@ -160,27 +163,23 @@ func (t *written) MarshalGQL(w io.Writer) {
 	_, _ = w.Write(t.text)
 }
 
-// deferredGroup stands in for graphql.NewDeferredGroup, which works out the path of every object.
-func deferredGroup(ctx context.Context, fields []graphql.CollectedField) graphql.DeferredGroup {
-	for i := range fields {
-		if len(fields[i].Deferrables) > 0 {
-			return graphql.NewDeferredGroup(ctx)
-		}
-	}
-	return graphql.DeferredGroup{}
+// object stands in for a graphql.FieldSet whose fields resolve in turn. It also writes any other that has been resolved,
+// without the map and the copy of each field that its own method makes.
+type object struct {
+	fields   []graphql.CollectedField
+	Values   []graphql.Marshaler
+	memo     *memo
+	Invalids uint32
 }
 
-// object writes a resolved graphql.FieldSet, without the map and the copy of each field that its own method makes.
-type object struct {
-	fields []graphql.CollectedField
-	values []graphql.Marshaler
-	budget budget
+func (ec *executionContext) newObject(fields []graphql.CollectedField) *object {
+	return &object{fields: fields, Values: make([]graphql.Marshaler, len(fields)), memo: ec.supplied()}
 }
 
 func (o *object) MarshalGQL(w io.Writer) {
 	out := w.(*bytes.Buffer) // The executor writes to nothing else.
 	out.WriteByte('{')
-	most := o.budget.Most()
+	most := o.memo.budget.Most()
 fields:
 	for i := range o.fields {
 		// Text this long is refused when it is counted. The margin spares a mutation, whose fields have been counted already.
@@ -199,7 +198,7 @@ fields:
 			key = append(key, ',')
 		}
 		out.Write(append(append(append(key, '"'), alias...), '"', ':'))
-		o.values[i].MarshalGQL(out)
+		o.Values[i].MarshalGQL(out)
 	}
 	out.WriteByte('}')
 }

@@ -277,9 +277,9 @@ func (mutationResolver) MoveLoan(ctx context.Context, id string, to model.LoanSt
 	return resolve.Move[model.Loan](ctx, id, resolve.MoveOf(to, from, (*string)(nil)), ifUpdatedAt)
 }
 
-func (subscriptionResolver) LoanChanged(ctx context.Context, bookID *string) (<-chan *generated.LoanEvent, error) {
+func (subscriptionResolver) LoanChanged(ctx context.Context, bookID *string, _ *string) (<-chan *generated.LoanEvent, error) {
 	return resolve.Changed[model.Loan](ctx, map[string]*string{"bookId": bookID}, func(n *store.Notice) *generated.LoanEvent {
-		return &generated.LoanEvent{Kind: generated.ChangeKind(n.Kind), ID: n.ID}
+		return &generated.LoanEvent{Kind: generated.ChangeKind(n.Kind), ID: n.ID, Cursor: n.Cursor}
 	})
 }
 
