@@ -29,6 +29,8 @@ export default defineConfig({
     proxy: {
       "/graphql": { target: server, ws: true },
       "/files": server,
+      "/exports/": server,
+      "/imports/": server,
       "/demo": server,
       "/app/": server,
       "/mail/": server,

@@ -12,6 +12,7 @@ import { CalendarPage } from "./interviews/CalendarPage";
 import { JobBoardPage } from "./jobs/JobBoardPage";
 import { JobPage } from "./jobs/JobPage";
 import { PostingsPage } from "./jobs/PostingsPage";
+import { KeysPage } from "./keys/KeysPage";
 import { OffersPage } from "./offers/OffersPage";
 import { PipelinePage } from "./pipeline/PipelinePage";
 import { ChangeQueuePage } from "./platform/ChangeQueuePage";
@@ -20,6 +21,9 @@ import { EmployerQueuePage } from "./platform/EmployerQueuePage";
 import { JobQueuePage } from "./platform/JobQueuePage";
 import { PlatformOnly } from "./platform/PlatformOnly";
 import { ReportQueuePage } from "./platform/ReportQueuePage";
+import { ErasurePage } from "./privacy/ErasurePage";
+import { MyReadersPage } from "./reads/MyReadersPage";
+import { ReadsPage } from "./reads/ReadsPage";
 import { MyReportsPage } from "./reports/MyReportsPage";
 import { MyApplicationsPage } from "./seeker/MyApplicationsPage";
 import { MyCredentialsPage } from "./seeker/MyCredentialsPage";
@@ -30,6 +34,7 @@ import { SessionProvider } from "./session/SessionProvider";
 import { SignedIn } from "./session/SignedIn";
 import { SignInRoute } from "./session/SignInPage";
 import { SigningOn, SignOnPage } from "./session/SignOnPage";
+import { ImportPage } from "./sheets/ImportPage";
 import { Crashed, NotFound } from "./shell/Fallbacks";
 import { Home } from "./shell/Home";
 import { Shell } from "./shell/Shell";
@@ -37,6 +42,7 @@ import { Workspace } from "./shell/Workspace";
 import { TalentPage } from "./talent/TalentPage";
 import { JoinPage } from "./team/JoinPage";
 import { TeamPage } from "./team/TeamPage";
+import { WebhooksPage } from "./webhooks/WebhooksPage";
 
 // The chart library is as large as the rest of the app, so the pages that draw charts load on demand.
 const dashboard = { Component: async () => (await import("./dashboard/DashboardPage")).DashboardPage };
@@ -49,10 +55,15 @@ const employerRoutes: RouteObject[] = [
   { path: "jobs", Component: PostingsPage },
   { path: "inquiries", Component: InquiriesPage },
   { path: "talent", Component: TalentPage },
+  { path: "import", Component: ImportPage },
   { path: "team", Component: TeamPage },
   { path: "dashboard", lazy: dashboard },
   { path: "company", Component: CompanyPage },
+  { path: "keys", Component: KeysPage },
+  { path: "webhooks", Component: WebhooksPage },
+  { path: "inspector", Component: InspectorPage },
   { path: "audit", Component: AuditPage },
+  { path: "reads", Component: ReadsPage },
 ];
 
 const platformRoutes: RouteObject[] = [
@@ -64,7 +75,9 @@ const platformRoutes: RouteObject[] = [
   { path: "credentials", Component: CredentialQueuePage },
   { path: "reports", Component: ReportQueuePage },
   { path: "audit", Component: AuditPage },
+  { path: "reads", Component: ReadsPage },
   { path: "inspector", Component: InspectorPage },
+  { path: "erasure", Component: ErasurePage },
 ];
 
 const signedInRoutes: RouteObject[] = [
@@ -72,6 +85,7 @@ const signedInRoutes: RouteObject[] = [
   { path: "profile", Component: ProfilePage },
   { path: "credentials", Component: MyCredentialsPage },
   { path: "reports", Component: MyReportsPage },
+  { path: "readers", Component: MyReadersPage },
   { path: "account", Component: AccountPage },
   { path: "register", Component: RegisterPage },
   { path: "employers/:employerId", Component: Workspace, children: employerRoutes },

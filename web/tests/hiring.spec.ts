@@ -69,7 +69,7 @@ test("a recruiter drafts an offer, only an admin can approve it, and the seeker 
   await press(panel, "Move to offer");
   await press(panel, "Draft an offer");
   await staff.getByRole("textbox", { name: "Pay" }).fill("91000.50");
-  await staff.getByLabel("Notes").fill("Could go higher");
+  await staff.getByRole("textbox", { name: "Notes" }).fill("Could go higher");
   await press(staff, "Save");
   await press(row(panel, "Offer"), "Request approval");
   await expect(row(panel, "Offer")).toContainText("Pending approval");

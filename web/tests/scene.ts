@@ -37,6 +37,13 @@ export async function sceneAt(origin: string) {
     return present((await callerOf(origin)(gql.CreateInquiryDocument, { input })).createInquiry).id;
   }
 
+  /** Takes a new application through some stages. */
+  async function advance(id: string, ...stages: gql.Stage[]) {
+    for (const [index, to] of stages.entries()) {
+      await admin(gql.MoveApplicationDocument, { id, from: stages[index - 1] ?? "APPLIED", to });
+    }
+  }
+
   /** An application that has passed through some stages. */
   async function applicant(jobId: string, fullName: string, ...stages: gql.Stage[]) {
     const ids = [await inquiry(jobId, fullName)];
@@ -48,9 +55,7 @@ export async function sceneAt(origin: string) {
       ifUpdatedAt: sent.updatedAt,
     });
     const { id } = present(moveInquiry?.application);
-    for (const [index, to] of stages.entries()) {
-      await admin(gql.MoveApplicationDocument, { id, from: stages[index - 1] ?? "APPLIED", to });
-    }
+    await advance(id, ...stages);
     return id;
   }
 
@@ -74,5 +79,5 @@ export async function sceneAt(origin: string) {
   }
 
   const at = (page: string) => `/employers/${employerId}/${page}`;
-  return { admin, platform, employerId, at, draft, moveJob, job, inquiry, applicant, interview, offer };
+  return { admin, platform, employerId, at, draft, moveJob, job, inquiry, advance, applicant, interview, offer };
 }

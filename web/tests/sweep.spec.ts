@@ -80,6 +80,11 @@ for (const persona of ["Guest", "Job seeker", "Harborline admin", "Platform admi
         await expect(page.getByRole("heading", { level: 1 })).not.toHaveText(label);
         await checkScreen();
       }
+      if (label === "Jobs") {
+        await main.getByRole("link", { name: "Team and questions" }).first().press("Enter");
+        await expect(page.getByRole("heading", { name: "Hiring team" })).toBeVisible();
+        await checkScreen();
+      }
       if (label === "Pipeline") {
         await main.getByRole("region", { name: "Interview" }).getByRole("link").first().press("Enter");
         const panel = page.getByRole("dialog", { name: "Application" });

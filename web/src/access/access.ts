@@ -31,7 +31,10 @@ export function isMasked<R extends { access: { maskedFields: string[] } }>(row: 
 }
 
 /** Whether the viewer may create a row in one of this row's lists. */
-export function mayAddTo(row: Row, list: "jobs" | "invitations" | "interviews" | "offers") {
+export function mayAddTo(
+  row: Row,
+  list: "jobs" | "invitations" | "apiKeys" | "interviews" | "offers" | "members" | "questions" | "notes" | "scorecards",
+) {
   return row.access.canAddTo.includes(list);
 }
 

@@ -1,6 +1,7 @@
 import { Alert, Card, Text } from "@mantine/core";
 import { use } from "react";
 import { usePersonas } from "~/demo/usePersonas";
+import { DownloadMyData } from "~/privacy/DownloadMyData";
 import { useSession } from "~/session/session";
 import { settings } from "~/session/settings";
 import { DialogButton } from "~/ui/DialogButton";
@@ -49,6 +50,9 @@ export function AccountPage() {
           </Section>
         </Card>
       )}
+      <Card>
+        <DownloadMyData />
+      </Card>
       <Card>
         <Section
           title="Leave Hiregate"

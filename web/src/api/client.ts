@@ -9,6 +9,7 @@ import { createCache } from "./cache";
 import { detailsOf } from "./errors";
 import { keepPages } from "./keepPages";
 import { refetchAll, refreshScreen } from "./refreshScreen";
+import { retrying } from "./retry";
 import { headersOf, createSocket } from "./transport";
 
 const persistedIds = generatePersistedQueryIdsFromManifest({
@@ -21,7 +22,7 @@ function byId(transport: ApolloLink) {
 }
 
 function httpLink(headers: Record<string, string>) {
-  return byId(new HttpLink({ uri: "/graphql", headers }));
+  return retrying(byId(new HttpLink({ uri: "/graphql", headers })));
 }
 
 /** GraphQLWsLink always adds the text, and the protocol demands a string in its place. */

@@ -11,6 +11,8 @@ interface ErrorDetails {
   reason?: string;
   /** The input field at fault, such as `salaryMin`. */
   field?: string;
+  /** Where that field is in the arguments, such as `input.answers.1.text`. */
+  path?: string;
   /** The message as it reads beside that field. */
   fieldMessage?: string;
   /** Whether the same request could succeed later. */
@@ -48,7 +50,7 @@ export function refusalOf({ message: text, extensions = {} }: GraphQLFormattedEr
   const field =
     path?.split(/[.[\]]/).findLast((part) => /^\D/.test(part)) ??
     (reason === "DUPLICATE" ? /has the same (\w+)$/.exec(text)?.[1] : undefined);
-  const details = { code, reason, field, mayRetry: passing.includes(code ?? "") };
+  const details = { code, reason, field, path, mayRetry: passing.includes(code ?? "") };
   const ours = ownWording(text, code, reason, extensions.retryAfter);
   if (ours || !path || !field || !text.startsWith(`${path} `)) {
     const message = ours ?? sentence(inPlainWords(text));

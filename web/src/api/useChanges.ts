@@ -24,6 +24,20 @@ const events = {
       }
     }
   `),
+  notes: graphql(`
+    subscription NoteChanged($employerId: ID!) {
+      changed: noteChanged(employerId: $employerId) {
+        id
+      }
+    }
+  `),
+  scorecards: graphql(`
+    subscription ScorecardChanged($employerId: ID!) {
+      changed: scorecardChanged(employerId: $employerId) {
+        id
+      }
+    }
+  `),
 };
 
 /** Fetches a query again when an employer's rows of one kind change. A burst of changes costs a fetch a second. */

@@ -4,6 +4,7 @@ import { labelOf } from "~/ui/format";
 
 const fields: Record<string, string> = {
   acceptedAt: "time of acceptance",
+  apiKey: "API key",
   appliedAt: "time of applying",
   approvedBy: "approver",
   avatar: "photo",
@@ -22,7 +23,10 @@ const fields: Record<string, string> = {
   headcount: "number of openings",
   intro: "introduction",
   isActive: "whether it is active",
+  isConfidential: "whether it is confidential",
   isFeatured: "whether it is featured",
+  isPrivate: "whether it is private",
+  isRequired: "whether it is required",
   issuedAt: "date of issue",
   lastActivityAt: "time of last activity",
   locationOrLink: "place",
@@ -30,13 +34,17 @@ const fields: Record<string, string> = {
   readAt: "time of reading",
   requiredCredential: "required credentials",
   requiredSkill: "required skills",
+  restrictsOfferPay: "who sees offered pay",
   resume: "résumé",
   reviewNote: "reviewer's note",
+  revokedAt: "whether it works",
+  rotatedAt: "secret",
   salary: "pay",
   salaryMax: "upper pay",
   salaryMin: "lower pay",
   salaryPeriod: "pay period",
   scheduledAt: "start time",
+  scoredBy: "who has submitted a scorecard",
   seekingStatus: "availability",
   sentAt: "time of sending",
   serviceExpiresAt: "end of the plan",
@@ -44,17 +52,24 @@ const fields: Record<string, string> = {
   shareSalary: "sharing of pay",
   statusReason: "reason",
   takenDownAt: "takedown",
+  types: "kinds of change",
+  url: "address",
   verificationDocument: "proof",
   verificationNote: "reviewer's note",
 };
 
 const types: Record<string, string> = {
+  ApiKey: "API key",
   AuditEvent: "audit entry",
   Candidate: "profile",
   CandidateCredential: "credential",
   CredentialType: "kind of credential",
+  CriterionRating: "rating on a scorecard",
   EmployerMember: "team member",
   EmployerRevision: "change to the company",
+  InquiryAnswer: "guest's answer",
+  JobInvitation: "invitation to apply",
+  JobMember: "seat on a hiring team",
   JobRevision: "change to a job",
   StageChange: "history entry",
   User: "account",
@@ -75,9 +90,9 @@ export function nameOfType(type: string) {
   return types[type] ?? split(type);
 }
 
-const acronyms = new Set("PDF DOC DOCX ODT RTF PNG JPEG HEIC HEIF ISO EUR UTF URL API NUL".split(" "));
+const acronyms = new Set("PDF DOC DOCX ODT RTF PNG JPEG HEIC HEIF ISO EUR UTF URL API NUL CSV XLS XLSX".split(" "));
 const plainTypes =
-  /(?<!^)\b(Application|Candidate|Employer|Inquiry|Interview|Invitation|Job|Offer|Report|Skill|User)(?=s?\b)/g;
+  /(?<!^)\b(Application|Candidate|Employer|Inquiry|Interview|Invitation|Job|Note|Offer|Report|Scorecard|Skill|User)(?=s?\b)/g;
 
 /** The server writes for developers. This rewrites the names, constants, flags and sizes in one of its messages. */
 export function inPlainWords(message: string) {

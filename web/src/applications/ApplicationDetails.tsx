@@ -1,13 +1,18 @@
 import { Divider, Group, Stack, Text } from "@mantine/core";
-import { mayAddTo } from "~/access/access";
+import { isMasked, mayAddTo } from "~/access/access";
 import { Masked } from "~/access/Masked";
 import { graphql } from "~/gql";
 import type { ApplicationDetailsFragment } from "~/gql/graphql";
 import { InspectLink } from "~/inspector/InspectLink";
 import { InterviewCard } from "~/interviews/InterviewCard";
 import { InterviewForm } from "~/interviews/InterviewForm";
+import { Confidential } from "~/jobs/Confidential";
+import { Notes } from "~/notes/Notes";
 import { OfferCard } from "~/offers/OfferCard";
 import { OfferForm } from "~/offers/OfferForm";
+import { Scorecards } from "~/scorecards/Scorecards";
+import { Answers } from "~/screening/answers";
+import { CorrectProfile } from "~/sourcing/CorrectProfile";
 import { CandidateFacts, CandidateHeading } from "~/talent/Candidate";
 import { DialogButton } from "~/ui/DialogButton";
 import { Fact, Facts, Prose, Section } from "~/ui/Facts";
@@ -32,8 +37,12 @@ graphql(`
     employer {
       id
     }
+    job {
+      id
+      scorecardCriteria
+    }
     candidate {
-      ...Candidate
+      ...Sourced
     }
   }
 `);
@@ -43,16 +52,20 @@ export function ApplicationDetails({ application }: { application: ApplicationDe
   // A second live offer would be refused as a duplicate.
   const mayOffer =
     mayAddTo(application, "offers") &&
-    offers.nodes.every(({ status }) => status === "DECLINED" || status === "WITHDRAWN");
+    offers.nodes.every(({ status }) => ["DECLINED", "WITHDRAWN", "REPLACED"].includes(status));
+  // A colleague who is also the applicant reads nothing that the others think of them.
+  const isAssessor = !isMasked(application, "rating");
   return (
     <Stack gap="lg">
       {candidate && <CandidateHeading candidate={candidate} />}
       <Group gap="xs">
         <Status of={stage} />
+        <Confidential of={application} />
         <Text size="sm">{joined(application.job?.title, `applied ${formatDate(application.appliedAt)}`)}</Text>
       </Group>
       <Group gap={6}>
         <ApplicationMoves application={application} />
+        {candidate && <CorrectProfile candidate={candidate} />}
         <InspectLink type="Application" id={id} />
       </Group>
       <Divider />
@@ -72,6 +85,12 @@ export function ApplicationDetails({ application }: { application: ApplicationDe
           <Prose>{application.coverLetter}</Prose>
         </Section>
       )}
+      {application.answers.nodes.length > 0 && (
+        <Section title="Answers">
+          <Answers of={application.answers.nodes} />
+        </Section>
+      )}
+      {employer && isAssessor && <Notes application={application} employerId={employer.id} />}
       <Section
         title="Offers"
         action={
@@ -118,7 +137,16 @@ export function ApplicationDetails({ application }: { application: ApplicationDe
             interview={interview}
             applicant={candidate?.fullName}
             employerId={employer?.id}
-          />
+          >
+            {isAssessor && (
+              <Scorecards
+                interviewId={interview.id}
+                applicant={candidate?.fullName}
+                criteria={application.job?.scorecardCriteria ?? []}
+                resume={application.resume}
+              />
+            )}
+          </InterviewCard>
         ))}
       </Section>
       <Section title="History">

@@ -3,11 +3,11 @@ import { useWrite } from "~/api/useWrite";
 import type { PipelineCardFragment } from "~/gql/graphql";
 import {
   followsFor,
+  labelsFor,
   MoveApplication,
   moveOf,
   RejectApplication,
   rejectionOf,
-  stageLabels,
   stageReasons,
   titleOf,
 } from "./moves";
@@ -19,7 +19,7 @@ export function ApplicationMoves({ application }: { application: PipelineCardFra
     <MoveButtons
       row={application}
       name={titleOf(application)}
-      labels={stageLabels}
+      labels={labelsFor(application)}
       follows={followsFor(application)}
       reasons={stageReasons}
       onMove={(to, reason, letter) =>

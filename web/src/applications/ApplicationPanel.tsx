@@ -1,7 +1,8 @@
-import { useQuery } from "@apollo/client/react";
+import { useApolloClient, useQuery } from "@apollo/client/react";
 import { Drawer } from "@mantine/core";
 import { useChanges } from "~/api/useChanges";
 import { graphql } from "~/gql";
+import { ScorecardsDocument } from "~/scorecards/Scorecards";
 import { addressWith, useParam } from "~/ui/address";
 import { Empty, Loaded, type Query } from "~/ui/Loaded";
 import { ApplicationDetails } from "./ApplicationDetails";
@@ -30,8 +31,10 @@ export function ApplicationPanel() {
   );
 }
 
-/** Colleagues work on the application, its interviews and its offers while the panel is open. */
+/** Colleagues work on the application, its interviews, scorecards and offers while the panel is open. */
 function Live({ employerId, query }: { employerId: string; query: Query<unknown> }) {
+  const client = useApolloClient();
+  useChanges("scorecards", employerId, { refetch: () => client.refetchQueries({ include: [ScorecardsDocument] }) });
   useChanges("applications", employerId, query);
   useChanges("interviews", employerId, query);
   useChanges("offers", employerId, query);

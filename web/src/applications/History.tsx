@@ -8,6 +8,13 @@ graphql(`
   fragment Progress on Application {
     id
     rejectionMessage
+    answers(first: 30) {
+      nodes {
+        id
+        questionText
+        text
+      }
+    }
     stageChanges(last: 50) {
       nodes {
         id

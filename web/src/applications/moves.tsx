@@ -12,6 +12,7 @@ graphql(`
     id
     stage
     rating
+    isConfidential
     lastActivityAt
     updatedAt
     job {
@@ -59,7 +60,7 @@ export const RejectApplication = graphql(`
   }
 `);
 
-export const stageLabels = {
+const stageLabels = {
   HIRED: "Hire",
   OFFER: "Move to offer",
   INTERVIEW: "Move to interview",
@@ -68,6 +69,10 @@ export const stageLabels = {
   REJECTED: "Reject",
   WITHDRAWN: "Withdraw",
 };
+
+export function labelsFor({ stage }: PipelineCardFragment) {
+  return stage === "HIRED" ? { ...stageLabels, OFFER: "Undo hire" } : stageLabels;
+}
 
 export const stageReasons: Partial<Record<Stage, Reason>> = {
   REJECTED: { options: optionsOf(RejectionReason), withLetter: true, ...forTheTeam },
@@ -93,17 +98,20 @@ export function titleOf({ candidate, job }: PipelineCardFragment) {
   return joined(candidate?.fullName, job?.title);
 }
 
-/** What follows from each move that ends an application. */
-export function followsFor({ id, candidate, job }: PipelineCardFragment): Partial<Record<Stage, ReactNode>> {
+/** What follows from each move that ends an application, or undoes a hire. */
+export function followsFor({ id, stage, candidate, job }: PipelineCardFragment): Partial<Record<Stage, ReactNode>> {
   const [name, title] = [candidate?.fullName ?? "The applicant", job?.title ?? "this job"];
   const told = "and is told so if they have an account here.";
   return {
-    HIRED: <WhatFollows id={id} summary={`${name} is hired as ${title}, ${told} This cannot be undone.`} />,
+    HIRED: <WhatFollows id={id} summary={`${name} is hired as ${title}, ${told}`} />,
+    OFFER:
+      stage === "HIRED" &&
+      `${name} is no longer hired as ${title}, ${told} An offer that they accepted is withdrawn for good. Back at the offer stage, you can make a new one or reject them.`,
     REJECTED: <WhatFollows id={id} summary={`${name} is turned down for ${title}.`} />,
     WITHDRAWN: (
       <WhatFollows
         id={id}
-        summary={`Your application for ${title} ends, and the employer is told. You cannot apply for this job again.`}
+        summary={`Your application for ${title} ends, and the employer is told. You can send a new one while the job is open.`}
       />
     ),
   };

@@ -4,6 +4,7 @@ import { useParams } from "react-router";
 import { nameOfType } from "~/api/words";
 import { graphql } from "~/gql";
 import { AuditAction } from "~/gql/graphql";
+import { ExportButton } from "~/sheets/ExportButton";
 import { useListParam, useParam, useSearch } from "~/ui/address";
 import { SearchInput } from "~/ui/fields";
 import { capitalised } from "~/ui/format";
@@ -34,10 +35,20 @@ const employerTypes = [
   "Inquiry",
   "Job",
   "JobRevision",
+  "JobMember",
+  "JobInvitation",
+  "ScreeningQuestion",
+  "ScreeningAnswer",
+  "InquiryAnswer",
+  "Note",
+  "Scorecard",
+  "CriterionRating",
   "Employer",
   "EmployerRevision",
   "EmployerMember",
   "Invitation",
+  "ApiKey",
+  "Webhook",
 ];
 const platformTypes = [
   ...employerTypes,
@@ -48,7 +59,14 @@ const platformTypes = [
   "Skill",
   "CredentialType",
 ];
-const actions: Record<AuditAction, string> = { CREATE: "Added", UPDATE: "Edited", MOVE: "Moved", DELETE: "Deleted" };
+const actions: Record<AuditAction, string> = {
+  CREATE: "Added",
+  UPDATE: "Edited",
+  MOVE: "Moved",
+  DELETE: "Deleted",
+  SIGN_IN: "Signed in",
+  SIGN_IN_FAILED: "Failed to sign in",
+};
 
 /** The moment that a day in the address ends, for the viewer. */
 function endOf(day: string | undefined) {
@@ -64,12 +82,14 @@ export function AuditPage() {
   const [action, setAction] = useListParam("action", AuditAction);
   const [until, setUntil] = useParam("until", { replace: true });
   const [subjectId] = useParam("about");
-  const filter = { employerId, search, subjectType, subjectId, action, createdBefore: endOf(until) };
+  const [apiKeyId] = useParam("key");
+  const filter = { employerId, search, subjectType, subjectId, apiKeyId, action, createdBefore: endOf(until) };
   const query = useQuery(AuditTrail, { variables: { filter } });
   return (
     <Page
       title="Audit trail"
       description="Who changed what, newest first. It names what changed, and never keeps the text."
+      actions={<ExportButton list="auditEvents" filter={filter} />}
     >
       <Group gap="xs" align="flex-end">
         <SearchInput label="Search by person" value={search} onSearch={setSearch} />
@@ -103,6 +123,7 @@ export function AuditPage() {
         />
       </Group>
       {subjectId && <OnlyOne param="about" noun="item's history" />}
+      {apiKeyId && <OnlyOne param="key" noun="key's changes" />}
       <Paged query={query} spacing={6} empty="Nothing matches.">
         {(event) => <AuditEntry event={event} showsEmployer={!employerId} />}
       </Paged>

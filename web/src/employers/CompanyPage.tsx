@@ -1,6 +1,8 @@
 import { useQuery } from "@apollo/client/react";
 import { graphql } from "~/gql";
 import type { EmployerStatus } from "~/gql/graphql";
+import { OfferPaySwitch } from "~/offers/OfferPaySwitch";
+import { Retention } from "~/privacy/Retention";
 import { useEmployer } from "~/shell/Workspace";
 import { Loaded } from "~/ui/Loaded";
 import { Page } from "~/ui/Page";
@@ -10,6 +12,7 @@ const Company = graphql(`
   query Company($id: ID!) {
     employer(id: $id) {
       ...EmployerCard
+      ...Retention
     }
   }
 `);
@@ -28,7 +31,17 @@ export function CompanyPage() {
   const query = useQuery(Company, { variables: { id } });
   return (
     <Page title="Company" description={standings[status]}>
-      <Loaded query={query}>{({ employer }) => employer && <EmployerCard employer={employer} />}</Loaded>
+      <Loaded query={query}>
+        {({ employer }) =>
+          employer && (
+            <>
+              <EmployerCard employer={employer} />
+              <OfferPaySwitch employer={employer} />
+              <Retention employer={employer} />
+            </>
+          )
+        }
+      </Loaded>
     </Page>
   );
 }

@@ -29,6 +29,7 @@ graphql(`
     rejectionReason
     suspensionReason
     verificationNote
+    restrictsOfferPay
     updatedAt
     logo {
       ...FileLink

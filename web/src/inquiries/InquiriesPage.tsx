@@ -4,6 +4,8 @@ import { useChanges } from "~/api/useChanges";
 import { ApplicationPanel } from "~/applications/ApplicationPanel";
 import { graphql } from "~/gql";
 import type { InquiryStatus } from "~/gql/graphql";
+import { OwnJobsOnly } from "~/jobs/OwnJobsOnly";
+import { ExportButton } from "~/sheets/ExportButton";
 import { useEmployer } from "~/shell/Workspace";
 import { useParam, useSearch, useTab } from "~/ui/address";
 import { SearchInput } from "~/ui/fields";
@@ -49,7 +51,9 @@ export function InquiriesPage() {
     <Page
       title="Inquiries"
       description="Applications from people with no account. They wait here until you add them to the pipeline."
+      actions={<ExportButton list="inquiries" filter={filter} />}
     >
+      <OwnJobsOnly noun="inquiries" />
       {only ? (
         <OnlyOne param="inquiry" noun="inquiry" />
       ) : (

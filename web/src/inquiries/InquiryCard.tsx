@@ -8,6 +8,8 @@ import { panelLink } from "~/applications/ApplicationPanel";
 import { MoveApplication, moveOf } from "~/applications/moves";
 import { graphql } from "~/gql";
 import type { InquiryCardFragment, InquiryStatus } from "~/gql/graphql";
+import { Confidential } from "~/jobs/Confidential";
+import { Answers } from "~/screening/answers";
 import { settings } from "~/session/settings";
 import { Fact, Facts, Prose } from "~/ui/Facts";
 import { FileLink } from "~/ui/files";
@@ -28,6 +30,14 @@ graphql(`
     rejectionMessage
     createdAt
     updatedAt
+    isConfidential
+    answers(first: 30) {
+      nodes {
+        id
+        questionText
+        text
+      }
+    }
     resume {
       ...FileLink
     }
@@ -113,6 +123,7 @@ export function InquiryCard({ inquiry, onRepeat }: Props) {
       row={inquiry}
       title={fullName}
       status={status}
+      badge={<Confidential of={inquiry} />}
       subtitle={joined(inquiry.job?.title, ago(inquiry.createdAt))}
       actions={
         <>
@@ -160,6 +171,7 @@ export function InquiryCard({ inquiry, onRepeat }: Props) {
         )}
         {inquiry.rejectionMessage && <Fact label="Message to them">{inquiry.rejectionMessage}</Fact>}
       </Facts>
+      <Answers of={inquiry.answers.nodes} />
       <Prose>{inquiry.coverLetter}</Prose>
     </RowCard>
   );

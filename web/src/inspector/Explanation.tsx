@@ -1,6 +1,7 @@
 import { Accordion, Alert, Badge, Card, Group, Text } from "@mantine/core";
 import { graphql } from "~/gql";
 import type { ExplanationFragment, OperationFragment } from "~/gql/graphql";
+import { useEmployerIfAny } from "~/shell/Workspace";
 import { Section } from "~/ui/Facts";
 import { counted, joined, labelOf } from "~/ui/format";
 import { Finding, Verdict } from "./Finding";
@@ -100,6 +101,8 @@ export function Explanation({
 }
 
 function Operations({ title, operations, open }: { title: string; operations: OperationFragment[]; open?: boolean }) {
+  // An employer's admin is given the gateway's verdict alone.
+  const bothLayers = !useEmployerIfAny();
   return (
     <Section title={title}>
       <Accordion multiple variant="contained" bg="white" bdrs="md" defaultValue={open ? ["Read"] : []}>
@@ -111,13 +114,15 @@ function Operations({ title, operations, open }: { title: string; operations: Op
               title={name}
               allowed={allowed}
               rules={rules}
-              note={joined(veto, gateway.note, database.note)}
+              note={joined(veto, gateway.note, bothLayers && database.note)}
             >
-              {Object.entries({ Gateway: gateway, Database: database }).map(([layer, verdict]) => (
-                <Verdict key={layer} allowed={verdict.allowed}>
-                  {layer}: {verdict.rows == null ? (verdict.allowed ? "yes" : "no") : counted(verdict.rows, "row")}
-                </Verdict>
-              ))}
+              {Object.entries(bothLayers ? { Gateway: gateway, Database: database } : { Allowed: gateway }).map(
+                ([layer, verdict]) => (
+                  <Verdict key={layer} allowed={verdict.allowed}>
+                    {layer}: {verdict.rows == null ? (verdict.allowed ? "yes" : "no") : counted(verdict.rows, "row")}
+                  </Verdict>
+                ),
+              )}
             </Finding>
           );
         })}

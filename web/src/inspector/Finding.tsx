@@ -11,6 +11,7 @@ graphql(`
     file
     line
     held
+    outcome
     reason
   }
 `);
@@ -43,11 +44,12 @@ export function Finding({ title, allowed, rules, note, children }: Props) {
               No rule grants it.
             </Text>
           )}
-          {rules.map(({ text, file, line, held, reason }, index) => (
+          {rules.map(({ text, file, line, held, outcome, reason }, index) => (
             <Group key={index} wrap="nowrap" align="flex-start" gap="sm">
               <Mark held={held} />
               <Stack gap={2} miw={0} align="flex-start">
                 <Code>{text}</Code>
+                {outcome === "RESTRICTED" && <Badge color="grape">Restricted</Badge>}
                 <Text size="xs" c="dimmed">
                   {joined(reason, `${file}:${line}`)}
                 </Text>

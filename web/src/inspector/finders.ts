@@ -90,6 +90,15 @@ export const finders = {
       }
     }
   `),
+  InquiryAnswer: graphql(`
+    query FindInquiryAnswer($filter: InquiryAnswerFilter) {
+      list: inquiryAnswers(filter: $filter, first: 20) {
+        nodes {
+          ...RowName
+        }
+      }
+    }
+  `),
   Interview: graphql(`
     query FindInterview($filter: InterviewFilter) {
       list: interviews(filter: $filter, first: 20) {
@@ -117,9 +126,36 @@ export const finders = {
       }
     }
   `),
+  JobInvitation: graphql(`
+    query FindJobInvitation($filter: JobInvitationFilter) {
+      list: jobInvitations(filter: $filter, first: 20) {
+        nodes {
+          ...RowName
+        }
+      }
+    }
+  `),
+  JobMember: graphql(`
+    query FindJobMember($filter: JobMemberFilter) {
+      list: jobMembers(filter: $filter, first: 20) {
+        nodes {
+          ...RowName
+        }
+      }
+    }
+  `),
   JobRevision: graphql(`
     query FindJobRevision($filter: JobRevisionFilter) {
       list: jobRevisions(filter: $filter, first: 20) {
+        nodes {
+          ...RowName
+        }
+      }
+    }
+  `),
+  Note: graphql(`
+    query FindNote($filter: NoteFilter) {
+      list: notes(filter: $filter, first: 20) {
         nodes {
           ...RowName
         }
@@ -138,6 +174,33 @@ export const finders = {
   Report: graphql(`
     query FindReport($filter: ReportFilter) {
       list: reports(filter: $filter, first: 20) {
+        nodes {
+          ...RowName
+        }
+      }
+    }
+  `),
+  Scorecard: graphql(`
+    query FindScorecard($filter: ScorecardFilter) {
+      list: scorecards(filter: $filter, first: 20) {
+        nodes {
+          ...RowName
+        }
+      }
+    }
+  `),
+  ScreeningAnswer: graphql(`
+    query FindScreeningAnswer($filter: ScreeningAnswerFilter) {
+      list: screeningAnswers(filter: $filter, first: 20) {
+        nodes {
+          ...RowName
+        }
+      }
+    }
+  `),
+  ScreeningQuestion: graphql(`
+    query FindScreeningQuestion($filter: ScreeningQuestionFilter) {
+      list: screeningQuestions(filter: $filter, first: 20) {
         nodes {
           ...RowName
         }

@@ -17,11 +17,42 @@ graphql(`
   }
 `);
 
+graphql(`
+  fragment JobName on Job {
+    id
+    title
+    employer {
+      id
+      name
+    }
+  }
+`);
+
+graphql(`
+  fragment InterviewName on Interview {
+    id
+    round
+    under: application {
+      ...ApplicationName
+      employer {
+        id
+        name
+      }
+    }
+  }
+`);
+
 // Fields that share a name must share a type, even across these fragments, so some have aliases.
 graphql(`
   fragment RowName on Node {
     __typename
     id
+    ... on Webhook {
+      url
+    }
+    ... on ApiKey {
+      name
+    }
     ... on Application {
       ...ApplicationName
       employer {
@@ -98,16 +129,7 @@ graphql(`
         name
       }
     }
-    ... on Interview {
-      round
-      under: application {
-        ...ApplicationName
-        employer {
-          id
-          name
-        }
-      }
-    }
+    ...InterviewName
     ... on Invitation {
       invited: email
       employer {
@@ -120,6 +142,75 @@ graphql(`
       employer {
         id
         name
+      }
+    }
+    ... on JobInvitation {
+      invitee: candidate {
+        id
+        fullName
+      }
+      opening: job {
+        ...JobName
+      }
+    }
+    ... on JobMember {
+      user {
+        id
+        name
+      }
+      opening: job {
+        ...JobName
+      }
+    }
+    ... on ScreeningQuestion {
+      asked: text
+      opening: job {
+        ...JobName
+      }
+    }
+    ... on ScreeningAnswer {
+      asked: questionText
+      under: application {
+        ...ApplicationName
+        employer {
+          id
+          name
+        }
+      }
+    }
+    ... on InquiryAnswer {
+      asked: questionText
+      inquiry {
+        id
+        fullName
+      }
+    }
+    ... on Note {
+      createdAt
+      under: application {
+        ...ApplicationName
+        employer {
+          id
+          name
+        }
+      }
+    }
+    ... on Scorecard {
+      author {
+        id
+        name
+      }
+      interview {
+        ...InterviewName
+      }
+    }
+    ... on CriterionRating {
+      criterion
+      scorecard {
+        id
+        interview {
+          ...InterviewName
+        }
       }
     }
     ... on Offer {
@@ -154,20 +245,26 @@ graphql(`
   }
 `);
 
+/** The application that a row is part of through `under`, which a scorecard and its ratings have by their interview. */
+function underOf(row: RowNameFragment) {
+  if ("scorecard" in row) return row.scorecard.interview.under;
+  if ("interview" in row) return row.interview.under;
+  return "under" in row ? row.under : undefined;
+}
+
 /** The employer that a row belongs to, if it has one that the viewer reads. */
 export function employerOf(row: RowNameFragment) {
   if (row.__typename === "Employer") return row;
-  if ("under" in row) return row.under.employer;
+  if ("opening" in row) return row.opening.employer;
   if ("revised" in row) return row.revised.employer;
   if ("team" in row) return row.team;
-  return "employer" in row ? row.employer : undefined;
+  return "employer" in row ? row.employer : underOf(row)?.employer;
 }
 
 /** The application that a row is, or is part of. */
 export function applicationOf(row: RowNameFragment) {
   if (row.__typename === "Application") return row;
-  if ("under" in row) return row.under;
-  return "application" in row ? row.application : undefined;
+  return "application" in row ? row.application : underOf(row);
 }
 
 function ownWords(row: RowNameFragment) {
@@ -178,9 +275,12 @@ function ownWords(row: RowNameFragment) {
       return joined(row.fullName ?? "Anonymous profile", row.currentTitle);
     case "CandidateCredential":
       return joined(row.credentialType?.name, row.holder.fullName);
+    case "ApiKey":
     case "CredentialType":
     case "Skill":
       return row.name;
+    case "Webhook":
+      return row.url;
     case "EmployerMember":
       return row.user?.name;
     case "EmployerRevision":
@@ -194,6 +294,22 @@ function ownWords(row: RowNameFragment) {
       return row.invited;
     case "Job":
       return row.title;
+    case "JobInvitation":
+      return joined(row.invitee?.fullName, row.opening.title);
+    case "JobMember":
+      return joined(row.user?.name, row.opening.title);
+    case "ScreeningQuestion":
+      return joined(row.asked, row.opening.title);
+    case "ScreeningAnswer":
+      return row.asked;
+    case "InquiryAnswer":
+      return joined(row.inquiry.fullName, row.asked);
+    case "Note":
+      return formatDateTime(row.createdAt);
+    case "Scorecard":
+      return joined(`Round ${row.interview.round}`, row.author?.name);
+    case "CriterionRating":
+      return row.criterion;
     case "Report":
       return row.complaint;
     case "StageChange":

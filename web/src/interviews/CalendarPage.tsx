@@ -6,6 +6,7 @@ import { Link } from "react-router";
 import { useChanges } from "~/api/useChanges";
 import { ApplicationPanel, panelLink } from "~/applications/ApplicationPanel";
 import { graphql } from "~/gql";
+import { ExportButton } from "~/sheets/ExportButton";
 import { useEmployer } from "~/shell/Workspace";
 import { useParam } from "~/ui/address";
 import { formatTime, joined, labelOf, zoneOf } from "~/ui/format";
@@ -63,9 +64,8 @@ export function CalendarPage() {
   const shown = /^[12]\d{3}-\d\d-\d\d$/.test(week) && Date.parse(week) ? new Date(`${week}T00:00`) : today;
   const dayAt = (offset: number) => dayFrom(shown, offset);
   const turn = (days: number) => setWeek(dayOf(toLocalInput(dayAt(days).toISOString())));
-  const query = useQuery(Calendar, {
-    variables: { employerId, from: dayAt(0).toISOString(), before: dayAt(daysShown).toISOString() },
-  });
+  const [from, before] = [dayAt(0).toISOString(), dayAt(daysShown).toISOString()];
+  const query = useQuery(Calendar, { variables: { employerId, from, before } });
   const interviews = useEveryPage(query);
   useChanges("interviews", employerId, query);
 
@@ -83,6 +83,7 @@ export function CalendarPage() {
       <ActionIcon variant="default" size={36} aria-label="A week later" onClick={() => turn(7)}>
         <ChevronRight size={16} />
       </ActionIcon>
+      <ExportButton list="interviews" filter={{ employerId, scheduledFrom: from, scheduledBefore: before }} />
     </>
   );
   return (

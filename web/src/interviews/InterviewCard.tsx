@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import { mayUpdate } from "~/access/access";
 import { Masked } from "~/access/Masked";
 import { forTheTeam, MoveButtons } from "~/access/MoveButtons";
@@ -12,6 +13,7 @@ import { RowCard } from "~/ui/RowCard";
 import { useIsPast } from "~/ui/time";
 import { FeedbackForm } from "./FeedbackForm";
 import { InterviewForm } from "./InterviewForm";
+import { showWarnings } from "./showWarnings";
 
 graphql(`
   fragment InterviewCard on Interview {
@@ -46,6 +48,7 @@ const MoveInterview = graphql(`
   ) {
     moveInterview(id: $id, from: $from, to: $to, reason: $reason, ifUpdatedAt: $ifUpdatedAt) {
       ...InterviewCard
+      warnings
     }
   }
 `);
@@ -57,9 +60,10 @@ interface Props {
   /** Who is interviewed, and for whom. The applicant's own card has neither. */
   applicant?: string | null;
   employerId?: string;
+  children?: ReactNode;
 }
 
-export function InterviewCard({ interview, applicant, employerId }: Props) {
+export function InterviewCard({ interview, applicant, employerId, children }: Props) {
   const { id, status, locationOrLink } = interview;
   const move = useWrite(MoveInterview);
   const when = formatDateTime(interview.scheduledAt);
@@ -83,7 +87,11 @@ export function InterviewCard({ interview, applicant, employerId }: Props) {
               CANCELLED: `The interview with ${who} on ${when} is cancelled for good. They and the interviewers are told.`,
             }}
             reasons={{ NO_SHOW: forTheTeam, CANCELLED: forTheTeam }}
-            onMove={(to, reason) => move({ id, from: status, to, reason, ifUpdatedAt: interview.updatedAt })}
+            onMove={(to, reason) =>
+              move({ id, from: status, to, reason, ifUpdatedAt: interview.updatedAt }).then((reply) =>
+                showWarnings(reply?.moveInterview),
+              )
+            }
           />
           {employerId && (
             <DialogButton
@@ -119,6 +127,7 @@ export function InterviewCard({ interview, applicant, employerId }: Props) {
         {interview.statusReason && status !== "SCHEDULED" && <Fact label="Reason given">{interview.statusReason}</Fact>}
       </Facts>
       <Prose>{interview.feedback}</Prose>
+      {children}
     </RowCard>
   );
 }

@@ -1,22 +1,22 @@
-import { useQuery } from "@apollo/client/react";
 import { MultiSelect, NumberInput, Select, Text, TextInput } from "@mantine/core";
 import { useWrite } from "~/api/useWrite";
 import { graphql } from "~/gql";
 import { type InterviewCardFragment, InterviewMode } from "~/gql/graphql";
-import { Members } from "~/team/members";
+import { useColleagues } from "~/team/members";
 import { FieldRow, TimeInput } from "~/ui/fields";
 import { Form } from "~/ui/Form";
 import { optionsOf } from "~/ui/format";
 import { Notice } from "~/ui/Notice";
-import { useEveryPage } from "~/ui/paging";
 import { useIsPast } from "~/ui/time";
 import { useEditForm } from "~/ui/useEditForm";
 import { blanksToNull, fromLocalInput, toLocalInput } from "~/ui/values";
+import { showWarnings } from "./showWarnings";
 
 const CreateInterview = graphql(`
   mutation CreateInterview($input: CreateInterviewInput!) {
     createInterview(input: $input) {
       id
+      warnings
     }
   }
 `);
@@ -25,6 +25,7 @@ export const UpdateInterview = graphql(`
   mutation UpdateInterview($id: ID!, $input: UpdateInterviewInput!, $ifUpdatedAt: DateTime) {
     updateInterview(id: $id, input: $input, ifUpdatedAt: $ifUpdatedAt) {
       ...InterviewCard
+      warnings
     }
   }
 `);
@@ -38,11 +39,8 @@ type Props = { employerId: string; onDone: () => void } & (
 export function InterviewForm({ employerId, interview, first, onDone }: Props) {
   const create = useWrite(CreateInterview);
   const update = useWrite(UpdateInterview);
-  const members = useEveryPage(useQuery(Members, { variables: { employerId } }));
   const booked = interview?.interviewers ?? [];
-  // Someone who was booked and has since left keeps their name in the list.
-  const people = [...booked, ...members.flatMap(({ user, isActive }) => (user && isActive ? [user] : []))];
-  const colleagues = [...new Map(people.map(({ id, name }) => [id, { value: id, label: name }])).values()];
+  const colleagues = useColleagues(employerId, booked);
   const form = useEditForm(
     {
       scheduledAt: toLocalInput(interview?.scheduledAt),
@@ -59,8 +57,11 @@ export function InterviewForm({ employerId, interview, first, onDone }: Props) {
     if (interview) {
       const changes = form.changes();
       const input = blanksToNull({ ...changes, scheduledAt: fromLocalInput(changes.scheduledAt) });
-      await update({ id: interview.id, input, ifUpdatedAt: form.version });
-    } else await create({ input: { ...first, scheduledAt: fromLocalInput(scheduledAt), ...blanksToNull(rest) } });
+      showWarnings((await update({ id: interview.id, input, ifUpdatedAt: form.version }))?.updateInterview);
+    } else {
+      const input = { ...first, scheduledAt: fromLocalInput(scheduledAt), ...blanksToNull(rest) };
+      showWarnings((await create({ input }))?.createInterview);
+    }
     onDone();
   }
 
@@ -80,7 +81,13 @@ export function InterviewForm({ employerId, interview, first, onDone }: Props) {
         <Select label="How" allowDeselect={false} data={optionsOf(InterviewMode)} {...form.getInputProps("mode")} />
       </FieldRow>
       <TextInput label="Room, link or number" {...form.getInputProps("locationOrLink")} />
-      <MultiSelect label="Interviewers" searchable data={colleagues} {...form.getInputProps("interviewerIds")} />
+      <MultiSelect
+        label="Interviewers"
+        description="A viewer can open the résumé only if they are also on the job's hiring team."
+        searchable
+        data={colleagues}
+        {...form.getInputProps("interviewerIds")}
+      />
       <Text size="sm" c="dimmed">
         The applicant and the interviewers are told of the time and place.
       </Text>

@@ -1,10 +1,12 @@
-import { useMutation } from "@apollo/client/react";
 import { Alert, Anchor, Text, Textarea, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { useSessionStorage } from "@mantine/hooks";
 import { Link } from "react-router";
 import { type Attachment, useAttach } from "~/api/upload";
+import { useWrite } from "~/api/useWrite";
 import { graphql } from "~/gql";
+import type { QuestionFragment } from "~/gql/graphql";
+import { AnswerInputs, sendAnswers, type Typed } from "~/screening/answers";
 import { useSignInLink } from "~/session/returnTo";
 import { FileField } from "~/ui/files";
 import { Form } from "~/ui/Form";
@@ -28,23 +30,30 @@ function useSentInquiry(jobId: string) {
   });
 }
 
-export function InquiryForm({ jobId }: { jobId: string }) {
-  const [create] = useMutation(CreateInquiry);
+export function InquiryForm({ jobId, questions }: { jobId: string; questions: QuestionFragment[] }) {
+  const create = useWrite(CreateInquiry);
   const [sentFrom, setSentFrom] = useSentInquiry(jobId);
   const signUp = useSignInLink({ isNew: true });
   const attach = useAttach();
   const letter = letterFor(jobId);
   const form = useForm({
-    initialValues: { fullName: "", email: "", phone: "", coverLetter: letter.read(), resumeId: null as Attachment },
+    initialValues: {
+      fullName: "",
+      email: "",
+      phone: "",
+      coverLetter: letter.read(),
+      resumeId: null as Attachment,
+      answers: {} as Typed,
+    },
     onValuesChange: letter.keep,
   });
 
   async function submit(values: typeof form.values) {
-    const { fullName, email, ...optional } = values;
+    const { fullName, email, answers: typed, ...optional } = values;
     const input = { jobId, fullName, email, ...blanksToNull(optional), resumeId: await attach(values, "resumeId") };
-    await create({ variables: { input } });
+    await sendAnswers(questions, typed, (answers) => create({ input: { ...input, answers } }));
     letter.drop();
-    form.setValues({ fullName: "", email: "", phone: "", coverLetter: "", resumeId: null });
+    form.setValues({ fullName: "", email: "", phone: "", coverLetter: "", resumeId: null, answers: {} });
     setSentFrom(email);
   }
 
@@ -77,6 +86,7 @@ export function InquiryForm({ jobId }: { jobId: string }) {
         {...form.getInputProps("email")}
       />
       <TextInput label="Phone" type="tel" autoComplete="tel" {...form.getInputProps("phone")} />
+      <AnswerInputs questions={questions} form={form} />
       <Textarea label="Cover letter" rows={4} {...form.getInputProps("coverLetter")} />
       <FileField kind="resume" label="Résumé" {...form.getInputProps("resumeId")} />
     </Form>

@@ -2,7 +2,7 @@ import { useQuery } from "@apollo/client/react";
 import { Badge, Card, Group, Stack, Text, Title } from "@mantine/core";
 import { Link } from "react-router";
 import { graphql } from "~/gql";
-import { EmploymentType, type JobFilter, WorkMode } from "~/gql/graphql";
+import { EmploymentType, WorkMode } from "~/gql/graphql";
 import { useListParam, useSearch } from "~/ui/address";
 import { Tags } from "~/ui/Facts";
 import { EnumFilter, SearchInput } from "~/ui/fields";
@@ -10,7 +10,7 @@ import { Picture } from "~/ui/files";
 import { ago, counted } from "~/ui/format";
 import { Page } from "~/ui/Page";
 import { Paged } from "~/ui/Paged";
-import { payOf, termsOf } from "./job";
+import { openJobs, payOf, termsOf } from "./job";
 import { SkillsFilter } from "./SkillsInput";
 
 const JobBoard = graphql(`
@@ -37,15 +37,12 @@ const JobBoard = graphql(`
   }
 `);
 
-/** Staff and earlier applicants read more jobs than take applications, so the board asks for those that do. */
-const open: JobFilter = { status: ["PUBLISHED"], employerStatus: ["VERIFIED"], expired: false };
-
 export function JobBoardPage() {
   const [search, setSearch] = useSearch();
   const [workMode, setWorkMode] = useListParam("mode", WorkMode);
   const [employmentType, setEmploymentType] = useListParam("contract", EmploymentType);
   const [requiredSkillIds, setSkills] = useListParam("skills");
-  const filter = { ...open, search, workMode, employmentType, requiredSkillIds };
+  const filter = { ...openJobs, search, workMode, employmentType, requiredSkillIds };
   const query = useQuery(JobBoard, { variables: { filter } });
   const total = query.data?.list?.totalCount;
   return (

@@ -1,4 +1,4 @@
-import { NumberInput, Select, Textarea, TextInput } from "@mantine/core";
+import { NumberInput, Select, Switch, Textarea, TextInput } from "@mantine/core";
 import { mayUpdate } from "~/access/access";
 import { useWrite } from "~/api/useWrite";
 import { graphql } from "~/gql";
@@ -10,6 +10,7 @@ import { optionsOf } from "~/ui/format";
 import { Notice } from "~/ui/Notice";
 import { useEditForm } from "~/ui/useEditForm";
 import { blanksToNull, fromLocalInput, numberOrBlank, payTermsOf, toLocalInput } from "~/ui/values";
+import { whoSeesIt } from "./Confidential";
 import { CredentialsInput } from "./CredentialsInput";
 import { SkillsInput } from "./SkillsInput";
 
@@ -59,6 +60,7 @@ export function JobForm({
       requiredCredentialIds: text?.requiredCredentials.map(({ id }) => id) ?? [],
       headcount: job?.headcount ?? 1,
       expiresAt: toLocalInput(job?.expiresAt),
+      isConfidential: job?.isConfidential ?? false,
     },
     job?.updatedAt,
   );
@@ -119,6 +121,13 @@ export function JobForm({
         <NumberInput label="Openings" required min={1} allowDecimal={false} {...form.getInputProps("headcount")} />
         <TimeInput label="Closing date" {...form.getInputProps("expiresAt")} />
       </FieldRow>
+      {!job && (
+        <Switch
+          label="Confidential"
+          description={`${whoSeesIt} You keep access, and add colleagues under “Team and questions”.`}
+          {...form.getInputProps("isConfidential", { type: "checkbox" })}
+        />
+      )}
     </Form>
   );
 }

@@ -14,6 +14,7 @@ import { Loaded } from "~/ui/Loaded";
 import { Page } from "~/ui/Page";
 import { useIsPast } from "~/ui/time";
 import { Apply } from "./Apply";
+import { Confidential } from "./Confidential";
 import { termsOf } from "./job";
 import { JobText } from "./JobText";
 
@@ -21,6 +22,11 @@ const JobDocument = graphql(`
   query Job($id: ID!) {
     job(id: $id) {
       ...JobDetails
+      questions(first: 30) {
+        nodes {
+          ...Question
+        }
+      }
       employer {
         id
         intro
@@ -34,9 +40,10 @@ const JobDocument = graphql(`
   }
 `);
 
-function whyClosed({ status, employer, expiresAt }: NonNullable<JobQuery["job"]>, isPast: boolean) {
+function whyClosed({ status, employer, expiresAt, isConfidential }: NonNullable<JobQuery["job"]>, isPast: boolean) {
   if (employer?.status !== "VERIFIED") return "This employer takes no applications here at present.";
   if (status === "CLOSED") return "This job is closed, and takes no more applications.";
+  if (isConfidential) return "This job is confidential. It is not on the board, and nobody can apply to it here.";
   if (status !== "PUBLISHED") return "This job takes no applications at present.";
   return expiresAt && isPast ? `Applications closed on ${formatDateTime(expiresAt)}.` : undefined;
 }
@@ -56,6 +63,7 @@ export function JobPage() {
             actions={
               viewer && (
                 <>
+                  <Confidential of={job} />
                   <ReportJobButton job={job} />
                   <InspectLink type="Job" id={job.id} />
                 </>
@@ -88,7 +96,12 @@ export function JobPage() {
               <Grid.Col span={{ base: 12, md: 5 }}>
                 <Card>
                   <Section title="Apply">
-                    <Apply key={job.id} jobId={job.id} closed={whyClosed(job, isPast)} />
+                    <Apply
+                      key={job.id}
+                      jobId={job.id}
+                      questions={job.questions.nodes}
+                      closed={whyClosed(job, isPast)}
+                    />
                   </Section>
                 </Card>
               </Grid.Col>

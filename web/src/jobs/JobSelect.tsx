@@ -1,16 +1,31 @@
 import { useQuery } from "@apollo/client/react";
-import { Select } from "@mantine/core";
+import { Group, Select, type SelectProps } from "@mantine/core";
 import { graphql } from "~/gql";
+import type { JobChoiceFragment, JobFilter } from "~/gql/graphql";
 import { useEmployer } from "~/shell/Workspace";
+import { joined } from "~/ui/format";
 import { useEveryPage } from "~/ui/paging";
+import { Status } from "~/ui/Status";
+import { Confidential } from "./Confidential";
+
+graphql(`
+  fragment JobChoice on Job {
+    id
+    title
+    status
+    isConfidential
+    access {
+      ...RowAccess
+    }
+  }
+`);
 
 const JobTitles = graphql(`
-  query JobTitles($employerId: ID!, $after: String) {
-    list: jobs(filter: { employerId: $employerId }, orderBy: { field: TITLE }, first: 100, after: $after) {
+  query JobTitles($filter: JobFilter!, $after: String) {
+    list: jobs(filter: $filter, orderBy: { field: TITLE }, first: 100, after: $after) {
       edges {
         node {
-          id
-          title
+          ...JobChoice
         }
       }
       pageInfo {
@@ -20,18 +35,53 @@ const JobTitles = graphql(`
   }
 `);
 
-/** Narrows a page to one of the employer's jobs. */
-export function JobSelect({ value, onChange }: { value?: string; onChange: (jobId: string | undefined) => void }) {
-  const query = useQuery(JobTitles, { variables: { employerId: useEmployer().id } });
-  const data = useEveryPage(query).map(({ id, title }) => ({ value: id, label: title }));
+/** Every one of the employer's jobs that passes a filter. */
+export function useJobs(filter?: JobFilter) {
+  const query = useQuery(JobTitles, { variables: { filter: { ...filter, employerId: useEmployer().id } } });
+  return { jobs: useEveryPage(query), query };
+}
+
+/** Chooses one of some jobs. */
+export function JobInput({ jobs, ...props }: SelectProps & { jobs: JobChoiceFragment[] }) {
+  const byId = new Map(jobs.map((job) => [job.id, job]));
   return (
     <Select
+      searchable
+      data={jobs.map(({ id, title, isConfidential }) => ({
+        value: id,
+        label: joined(title, isConfidential && "Confidential"),
+      }))}
+      renderOption={({ option }) => {
+        const job = byId.get(option.value);
+        return (
+          <Group gap={6}>
+            {job?.title}
+            {job && job.status !== "PUBLISHED" && <Status of={job.status} />}
+            <Confidential of={job} />
+          </Group>
+        );
+      }}
+      {...props}
+    />
+  );
+}
+
+interface Props {
+  value?: string;
+  onChange: (jobId: string | undefined) => void;
+  placeholder?: string;
+}
+
+/** Narrows a page to one of the employer's jobs. */
+export function JobSelect({ value, onChange, placeholder = "All jobs" }: Props) {
+  const { jobs, query } = useJobs();
+  return (
+    <JobInput
+      jobs={jobs}
       aria-label="Job"
-      placeholder="All jobs"
+      placeholder={placeholder}
       w={240}
       clearable
-      searchable
-      data={data}
       value={value ?? null}
       error={query.error && "The jobs could not be loaded."}
       onChange={(id) => onChange(id ?? undefined)}

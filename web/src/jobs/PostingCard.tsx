@@ -10,6 +10,7 @@ import { NoteButton } from "~/ui/NoteButton";
 import { Notice } from "~/ui/Notice";
 import { RowCard } from "~/ui/RowCard";
 import { useIsPast } from "~/ui/time";
+import { Confidential } from "./Confidential";
 import { payOf, termsOf } from "./job";
 import { JobChange } from "./JobChange";
 import { JobForm, UpdateJob } from "./JobForm";
@@ -61,7 +62,9 @@ export function PostingCard({ job, lead, actions }: Props) {
   const isDown = takenDownAt && status === "PAUSED";
   const offBoard =
     employer?.status === "VERIFIED"
-      ? lapsed && "its closing date has passed"
+      ? job.isConfidential
+        ? "it is confidential"
+        : lapsed && "its closing date has passed"
       : `${employer?.name} is ${employer?.status === "SUSPENDED" ? "suspended" : "not verified"}`;
   return (
     <RowCard
@@ -69,6 +72,7 @@ export function PostingCard({ job, lead, actions }: Props) {
       title={title}
       to={`/jobs/${id}`}
       status={isDown ? "TAKEN_DOWN" : status === "PUBLISHED" && lapsed ? "EXPIRED" : status}
+      badge={<Confidential of={job} />}
       subtitle={joined(lead, termsOf(job), payOf(job), closing)}
       actions={
         <>
@@ -99,7 +103,7 @@ export function PostingCard({ job, lead, actions }: Props) {
           <Prose>{job.rejectionReason ?? "The reviewer gave no reason."}</Prose>
         </Notice>
       )}
-      {takenDownAt && status !== "CLOSED" && (
+      {takenDownAt && (
         <Notice color="red">
           The platform took this job down on {formatDateTime(takenDownAt)}, and only the platform can publish it again.
         </Notice>

@@ -4,7 +4,9 @@ import { Link } from "react-router";
 import { mayAddTo } from "~/access/access";
 import { graphql } from "~/gql";
 import type { JobStatus } from "~/gql/graphql";
+import { ExportButton } from "~/sheets/ExportButton";
 import { useEmployer } from "~/shell/Workspace";
+import { AddApplicant } from "~/sourcing/AddApplicant";
 import { useParam, useSearch, useTab } from "~/ui/address";
 import { DialogButton } from "~/ui/DialogButton";
 import { SearchInput } from "~/ui/fields";
@@ -14,6 +16,7 @@ import { Page } from "~/ui/Page";
 import { Paged } from "~/ui/Paged";
 import { StatusTabs, type Tab } from "~/ui/StatusTabs";
 import { JobForm } from "./JobForm";
+import { JobSetup } from "./JobSetup";
 import { PostingCard } from "./PostingCard";
 
 const Postings = graphql(`
@@ -58,9 +61,12 @@ export function PostingsPage() {
           : "Only a verified employer can submit its drafts for review. See Company for where this one stands."
       }
       actions={
-        <DialogButton label="New job" variant="filled" size="sm" hidden={!mayAddTo(employer, "jobs")}>
-          {(close) => <JobForm employerId={employer.id} onDone={close} />}
-        </DialogButton>
+        <>
+          <ExportButton list="jobs" filter={filter} />
+          <DialogButton label="New job" variant="filled" size="sm" hidden={!mayAddTo(employer, "jobs")}>
+            {(close) => <JobForm employerId={employer.id} onDone={close} />}
+          </DialogButton>
+        </>
       }
     >
       {only ? (
@@ -76,15 +82,25 @@ export function PostingsPage() {
           <PostingCard
             job={job}
             actions={
-              job.applications.totalCount > 0 && (
-                <Button component={Link} to={`../pipeline?job=${job.id}`} size="xs" variant="subtle">
-                  {counted(job.applications.totalCount, "application")}
-                </Button>
-              )
+              <>
+                {job.applications.totalCount > 0 && (
+                  <Button component={Link} to={`../pipeline?job=${job.id}`} size="xs" variant="subtle">
+                    {counted(job.applications.totalCount, "application")}
+                  </Button>
+                )}
+                {only ? (
+                  <AddApplicant jobs={[job]} />
+                ) : (
+                  <Button component={Link} to={`?job=${job.id}`} size="xs" variant="default" data-action>
+                    Team and questions
+                  </Button>
+                )}
+              </>
             }
           />
         )}
       </Paged>
+      {only && query.data?.list?.edges.length === 1 && <JobSetup key={only} id={only} />}
     </Page>
   );
 }

@@ -2,6 +2,7 @@ import { useQuery } from "@apollo/client/react";
 import { MultiSelect, type MultiSelectProps } from "@mantine/core";
 import { graphql } from "~/gql";
 import { useEveryPage } from "~/ui/paging";
+import { namedOptions } from "~/ui/values";
 
 const Skills = graphql(`
   query Skills($after: String) {
@@ -26,7 +27,7 @@ export function useSkills() {
 
 export function SkillsInput(props: MultiSelectProps) {
   const { skills, error } = useSkills();
-  const data = skills.map(({ id, name }) => ({ value: id, label: name }));
+  const data = namedOptions(skills, props.value);
   return (
     <MultiSelect
       searchable

@@ -1,5 +1,6 @@
+import { mayAddTo, type Row } from "~/access/access";
 import { graphql } from "~/gql";
-import type { JobSummaryFragment } from "~/gql/graphql";
+import type { JobFilter, JobSummaryFragment } from "~/gql/graphql";
 import { formatPay, joined, labelOf } from "~/ui/format";
 
 graphql(`
@@ -38,6 +39,7 @@ graphql(`
       name
     }
     status
+    isConfidential
     updatedAt
     access {
       ...RowAccess
@@ -51,4 +53,17 @@ export function termsOf(job: JobSummaryFragment) {
 
 export function payOf(job: JobSummaryFragment) {
   return formatPay(job, job.salaryMin, job.salaryMax);
+}
+
+/** Staff and earlier applicants read more jobs than take applications, so a list of those that do has to ask for them. */
+export const openJobs: JobFilter = {
+  status: ["PUBLISHED"],
+  employerStatus: ["VERIFIED"],
+  expired: false,
+  isConfidential: false,
+};
+
+/** Whether the viewer does a recruiter's work on a job. In review or closed, all that they can do to it is return it to draft. */
+export function hiresFor(job: Row) {
+  return mayAddTo(job, "questions") || job.access.moves.some(({ to }) => to === "DRAFT");
 }

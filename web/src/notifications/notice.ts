@@ -40,6 +40,7 @@ export function destinationOf(notice: NoticeFragment, viewer: Viewer | null) {
   if (application && isOwn(notice, viewer)) return `/applications?only=${application.id}`;
   if (subject.__typename === "Report") return `/reports?only=${subject.id}`;
   if (subject.__typename === "CandidateCredential") return `/credentials?only=${subject.id}`;
+  if (subject.__typename === "JobInvitation") return `/jobs/${subject.opening.id}`;
   if (!employer) return undefined;
   const pages: Partial<Record<string, string>> = {
     Employer: "company",

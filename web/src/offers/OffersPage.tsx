@@ -4,6 +4,8 @@ import { useChanges } from "~/api/useChanges";
 import { ApplicationPanel, panelLink } from "~/applications/ApplicationPanel";
 import { graphql } from "~/gql";
 import type { OfferStatus } from "~/gql/graphql";
+import { OwnJobsOnly } from "~/jobs/OwnJobsOnly";
+import { ExportButton } from "~/sheets/ExportButton";
 import { useEmployer } from "~/shell/Workspace";
 import { useSearch, useTab } from "~/ui/address";
 import { SearchInput } from "~/ui/fields";
@@ -43,7 +45,7 @@ const tabs: Tab<OfferStatus>[] = [
   { label: "To approve", states: ["PENDING_APPROVAL"] },
   { label: "Not yet sent", states: ["DRAFT", "APPROVED"] },
   { label: "Sent", states: ["SENT"] },
-  { label: "Closed", states: ["ACCEPTED", "DECLINED", "WITHDRAWN"] },
+  { label: "Closed", states: ["ACCEPTED", "DECLINED", "WITHDRAWN", "REPLACED"] },
 ];
 
 export function OffersPage() {
@@ -53,7 +55,12 @@ export function OffersPage() {
   const query = useQuery(Offers, { variables: { employerId, states: tab?.states, search } });
   useChanges("offers", employerId, query);
   return (
-    <Page title="Offers" description="An admin approves each offer, and the applicant sees it only once it is sent.">
+    <Page
+      title="Offers"
+      description="An admin approves each offer, and the applicant sees it only once it is sent."
+      actions={<ExportButton list="offers" filter={{ employerId, status: tab?.states, search }} />}
+    >
+      <OwnJobsOnly noun="offers" />
       <Group gap="xs">
         <StatusTabs tabs={tabs} value={tab} onChange={setTab} />
         <SearchInput label="Search offers" value={search} onSearch={setSearch} />

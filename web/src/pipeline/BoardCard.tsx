@@ -4,8 +4,9 @@ import { type KeyboardEvent, useEffect, useRef } from "react";
 import { Link } from "react-router";
 import { movesOf } from "~/access/access";
 import { panelLink } from "~/applications/ApplicationPanel";
-import { stageLabels } from "~/applications/moves";
+import { labelsFor } from "~/applications/moves";
 import type { PipelineCardFragment } from "~/gql/graphql";
+import { Confidential } from "~/jobs/Confidential";
 import { Ago } from "~/ui/time";
 import { stages } from "./column";
 import classes from "./pipeline.module.css";
@@ -15,7 +16,7 @@ const steps: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
 
 export function BoardCard({ card, board }: { card: PipelineCardFragment; board: Board }) {
   const name = card.candidate?.fullName ?? "Unnamed";
-  const moves = movesOf(card, stageLabels);
+  const moves = movesOf(card, labelsFor(card));
 
   // A moved card is a new element in another column, so the focus has to follow it there.
   const link = useRef<HTMLAnchorElement>(null);
@@ -84,6 +85,7 @@ export function BoardCard({ card, board }: { card: PipelineCardFragment; board: 
       <Text size="xs" truncate>
         {card.job?.title}
       </Text>
+      <Confidential of={card} />
       <Group justify="space-between" mt={6}>
         <Text size="xs" c="dimmed">
           <Ago time={card.lastActivityAt} />
@@ -109,6 +111,7 @@ export function MovedCard({ card }: { card: PipelineCardFragment }) {
       <Text size="xs" truncate>
         {card.job?.title}
       </Text>
+      <Confidential of={card} />
       <Text size="xs" mt={6}>
         Has just moved
       </Text>

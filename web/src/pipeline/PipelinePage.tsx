@@ -1,7 +1,9 @@
 import { Group, Kbd, Text, VisuallyHidden } from "@mantine/core";
 import { ApplicationPanel } from "~/applications/ApplicationPanel";
-import { JobSelect } from "~/jobs/JobSelect";
+import { JobSelect, useJobs } from "~/jobs/JobSelect";
+import { ExportButton } from "~/sheets/ExportButton";
 import { useEmployer } from "~/shell/Workspace";
+import { AddApplicant } from "~/sourcing/AddApplicant";
 import { useParam, useSearch } from "~/ui/address";
 import { SearchInput } from "~/ui/fields";
 import { labelOf } from "~/ui/format";
@@ -15,7 +17,9 @@ export function PipelinePage() {
   const employer = useEmployer();
   const [jobId, setJobId] = useParam("job");
   const [search, setSearch] = useSearch();
-  const board = useBoard({ employerId: employer.id, jobId, search });
+  const scope = { employerId: employer.id, jobId, search };
+  const { jobs } = useJobs();
+  const board = useBoard(scope);
   const description = (
     <>
       {employer.name}. Other people's moves appear as they happen.{" "}
@@ -26,10 +30,11 @@ export function PipelinePage() {
     </>
   );
   return (
-    <Page wide title="Pipeline" description={description}>
-      <Group gap="xs" maw={560}>
+    <Page wide title="Pipeline" description={description} actions={<ExportButton list="applicants" filter={scope} />}>
+      <Group gap="xs" maw={700}>
         <SearchInput label="Search applicants" value={search} onSearch={setSearch} />
         <JobSelect value={jobId} onChange={setJobId} />
+        <AddApplicant jobs={jobs} jobId={jobId} size="sm" />
       </Group>
       <div className={classes.board}>
         {stages.map((stage) => (

@@ -5,11 +5,11 @@ import { refreshScreen } from "~/api/refreshScreen";
 import { useChanges } from "~/api/useChanges";
 import {
   followsFor,
+  labelsFor,
   MoveApplication,
   moveOf,
   RejectApplication,
   rejectionOf,
-  stageLabels,
   stageReasons,
   titleOf,
 } from "~/applications/moves";
@@ -67,7 +67,7 @@ export function useBoard(scope: Scope) {
 
   /** A slip of the hand must not end an application. */
   function move(card: PipelineCardFragment, to: Stage) {
-    const [label, question] = [stageLabels[to], followsFor(card)[to]];
+    const [label, question] = [labelsFor(card)[to], followsFor(card)[to]];
     const action = (reason?: string, letter?: Letter) => commit(card, to, reason, letter);
     if (!question) return void action().catch(showError);
     const title = joined(label, titleOf(card));

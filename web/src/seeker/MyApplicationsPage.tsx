@@ -6,6 +6,7 @@ import { History, RejectionMessage } from "~/applications/History";
 import { graphql } from "~/gql";
 import { InterviewCard } from "~/interviews/InterviewCard";
 import { OfferCard } from "~/offers/OfferCard";
+import { Answers } from "~/screening/answers";
 import { useSession } from "~/session/session";
 import { Picture } from "~/ui/files";
 import { Empty } from "~/ui/Loaded";
@@ -99,6 +100,7 @@ function Applications({ candidateId }: { candidateId: string }) {
                   )}
                 </Stack>
               </Flex>
+              <Answers of={application.answers.nodes} />
             </RowCard>
           );
         }}

@@ -1,10 +1,8 @@
-import { Card, NumberInput, Select, Switch, Text, Textarea, TextInput } from "@mantine/core";
+import { Card, Select, Switch, Text } from "@mantine/core";
 import { notifications } from "@mantine/notifications";
 import { useAttach } from "~/api/upload";
 import { useWrite } from "~/api/useWrite";
-import { graphql } from "~/gql";
-import { Education, type ProfileFragment, SeekingStatus } from "~/gql/graphql";
-import { SkillsInput } from "~/jobs/SkillsInput";
+import { type ProfileFragment, SeekingStatus } from "~/gql/graphql";
 import { useSession } from "~/session/session";
 import { Section } from "~/ui/Facts";
 import { AmountInput, FieldRow, PayTerms } from "~/ui/fields";
@@ -13,16 +11,9 @@ import { Form } from "~/ui/Form";
 import { optionsOf } from "~/ui/format";
 import { useEditForm } from "~/ui/useEditForm";
 import { blanksToNull } from "~/ui/values";
-import { CreateProfile, type ProfileValues, valuesOf } from "./profile";
+import { AboutInputs } from "./About";
+import { CreateProfile, type ProfileValues, UpdateProfile, valuesOf } from "./profile";
 import { Visibility } from "./Visibility";
-
-const UpdateProfile = graphql(`
-  mutation UpdateProfile($id: ID!, $input: UpdateCandidateInput!, $ifUpdatedAt: DateTime) {
-    updateCandidate(id: $id, input: $input, ifUpdatedAt: $ifUpdatedAt) {
-      ...Profile
-    }
-  }
-`);
 
 export function ProfileForm({ profile }: { profile?: ProfileFragment | null }) {
   const create = useWrite(CreateProfile);
@@ -50,25 +41,7 @@ export function ProfileForm({ profile }: { profile?: ProfileFragment | null }) {
       </Card>
       <Card>
         <Section title="About you">
-          <FieldRow>
-            <TextInput label="Full name" required {...form.getInputProps("fullName")} />
-            <TextInput label="Email" inputMode="email" autoCapitalize="none" {...form.getInputProps("email")} />
-            <TextInput label="Phone" type="tel" {...form.getInputProps("phone")} />
-            <TextInput label="City" {...form.getInputProps("city")} />
-          </FieldRow>
-          <FieldRow>
-            <TextInput label="Job title" {...form.getInputProps("currentTitle")} />
-            <TextInput label="Works at" {...form.getInputProps("currentEmployer")} />
-            <NumberInput
-              label="Years of experience"
-              min={0}
-              allowDecimal={false}
-              {...form.getInputProps("experienceYears")}
-            />
-            <Select label="Education" clearable data={optionsOf(Education)} {...form.getInputProps("education")} />
-          </FieldRow>
-          <Textarea label="Summary" rows={3} {...form.getInputProps("summary")} />
-          <SkillsInput label="Skills" {...form.getInputProps("skillIds")} />
+          <AboutInputs form={form} />
           <FieldRow>
             <FileField kind="resume" label="Résumé" stored={profile?.resume} {...form.getInputProps("resumeId")} />
             <FileField kind="picture" label="Photo" stored={profile?.avatar} {...form.getInputProps("avatarId")} />

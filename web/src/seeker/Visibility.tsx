@@ -38,7 +38,8 @@ export function Visibility({ form, profile }: Props) {
         <Text size="xs" c="dimmed" mt="md">
           The pool never shows your email, phone, résumé or pay. Whatever you choose, an employer that you apply to sees
           what Public shows, and your credentials in full. Its admins also see your email, phone and current résumé, as
-          its recruiters do from screening on. The platform's staff see everything.
+          its recruiters and the job's hiring managers do from screening on, even if it then turns you down. They see
+          the résumé that you send, and so do those who interview you. The platform's staff see everything.
         </Text>
       </Grid.Col>
       <Grid.Col span={{ base: 12, md: 6 }}>

@@ -2,7 +2,8 @@ import type { Attachment } from "~/api/upload";
 import { graphql } from "~/gql";
 import { type ProfileFragment, ProfileVisibility, SeekingStatus } from "~/gql/graphql";
 import type { Viewer } from "~/session/session";
-import { numberOrBlank, payTermsOf } from "~/ui/values";
+import { payTermsOf } from "~/ui/values";
+import { aboutOf } from "./About";
 
 graphql(`
   fragment Profile on Candidate {
@@ -33,21 +34,21 @@ export const CreateProfile = graphql(`
   }
 `);
 
+export const UpdateProfile = graphql(`
+  mutation UpdateProfile($id: ID!, $input: UpdateCandidateInput!, $ifUpdatedAt: DateTime) {
+    updateCandidate(id: $id, input: $input, ifUpdatedAt: $ifUpdatedAt) {
+      ...Profile
+    }
+  }
+`);
+
 /** A profile as its form holds it. A new one starts from the account. */
 export function valuesOf(profile: ProfileFragment | null | undefined, user: Viewer["user"] | undefined) {
   return {
+    ...aboutOf(profile),
     fullName: profile?.fullName ?? user?.name ?? "",
     email: (profile ? profile.email : user?.email) ?? "",
-    phone: profile?.phone ?? "",
-    city: profile?.city ?? "",
-    currentTitle: profile?.currentTitle ?? "",
-    currentEmployer: profile?.currentEmployer ?? "",
-    experienceYears: numberOrBlank(profile?.experienceYears),
-    education: profile?.education ?? null,
-    summary: profile?.summary ?? "",
-    skillIds: profile?.skills.map(({ id }) => id) ?? [],
     avatarId: (profile?.avatar?.id ?? null) as Attachment,
-    resumeId: (profile?.resume?.id ?? null) as Attachment,
     expectedSalaryMin: profile?.expectedSalaryMin ?? "",
     expectedSalaryMax: profile?.expectedSalaryMax ?? "",
     ...payTermsOf(profile),

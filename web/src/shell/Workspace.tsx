@@ -12,6 +12,8 @@ type Employer = NonNullable<WorkspaceQuery["employer"]> & {
   /** The pages that are open to the viewer here. */
   pages: string[];
   isPlatform: boolean;
+  isViewer: boolean;
+  isAdmin: boolean;
 };
 
 /** The pages of one employer. The key keeps one employer's filters and open panels from carrying over to the next. */
@@ -37,7 +39,9 @@ function Pages({ employerId }: { employerId: string }) {
         if (!page) return <Navigate to="pipeline" replace />;
         if (pages.includes(page)) {
           const isPlatform = viewer?.roles.some((role) => role.startsWith("PLATFORM")) ?? false;
-          return <Outlet context={{ ...employer, pages, isPlatform } satisfies Employer} />;
+          const isAdmin = viewer?.roles.includes("EMPLOYER_ADMIN") ?? false;
+          const isViewer = !isPlatform && (viewer?.roles.includes("EMPLOYER_VIEWER") ?? false);
+          return <Outlet context={{ ...employer, pages, isPlatform, isViewer, isAdmin } satisfies Employer} />;
         }
         return (
           <Page title={employer.name}>
@@ -55,4 +59,9 @@ function Pages({ employerId }: { employerId: string }) {
 
 export function useEmployer() {
   return useOutletContext<Employer>();
+}
+
+/** For a part that also stands on pages that are no employer's. */
+export function useEmployerIfAny() {
+  return useOutletContext<Employer | null | undefined>();
 }

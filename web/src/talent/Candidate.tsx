@@ -3,6 +3,7 @@ import { Masked } from "~/access/Masked";
 import { graphql } from "~/gql";
 import type { CandidateFragment } from "~/gql/graphql";
 import { InspectLink } from "~/inspector/InspectLink";
+import { EraseAddedPerson } from "~/privacy/EraseAddedPerson";
 import { Fact, Facts, Prose, Tags } from "~/ui/Facts";
 import { FileLink, Picture } from "~/ui/files";
 import { counted, formatDate, formatPay, joined, labelOf } from "~/ui/format";
@@ -11,6 +12,7 @@ import { dayOf } from "~/ui/values";
 
 graphql(`
   fragment Candidate on Candidate {
+    ...AddedPerson
     id
     fullName
     email
@@ -65,6 +67,7 @@ export function CandidateHeading({ candidate }: { candidate: CandidateFragment }
           {joined(candidate.currentTitle, candidate.city, years != null && counted(years, "year"))}
         </Text>
       </Stack>
+      <EraseAddedPerson candidate={candidate} />
       <InspectLink type="Candidate" id={candidate.id} />
     </Group>
   );

@@ -3,7 +3,10 @@ import { Card, Group, Stack } from "@mantine/core";
 import { graphql } from "~/gql";
 import { SeekingStatus } from "~/gql/graphql";
 import { SkillsFilter } from "~/jobs/SkillsInput";
+import { ExportButton } from "~/sheets/ExportButton";
 import { useEmployer } from "~/shell/Workspace";
+import { CorrectProfile } from "~/sourcing/CorrectProfile";
+import { InviteToApply } from "~/sourcing/InviteToApply";
 import { useListParam, useSearch } from "~/ui/address";
 import { EnumFilter, SearchInput } from "~/ui/fields";
 import { counted } from "~/ui/format";
@@ -18,7 +21,7 @@ const TalentPool = graphql(`
       totalCount
       edges {
         node {
-          ...Candidate
+          ...Sourced
         }
       }
       pageInfo {
@@ -40,10 +43,12 @@ export function TalentPage() {
 
 /** Candidates belong to no employer, so this list has no `employerId`. The client's header confines it. */
 function Pool() {
+  const { isPlatform } = useEmployer();
   const [search, setSearch] = useSearch();
   const [seekingStatus, setSeekingStatus] = useListParam("availability", SeekingStatus);
   const [skillIds, setSkillIds] = useListParam("skills");
-  const query = useQuery(TalentPool, { variables: { filter: { search, seekingStatus, skillIds } } });
+  const filter = { search, seekingStatus, skillIds };
+  const query = useQuery(TalentPool, { variables: { filter } });
   const total = query.data?.list?.totalCount;
   return (
     <Page
@@ -51,6 +56,7 @@ function Pool() {
       description={
         total === undefined ? "Searching…" : `${counted(total, "profile")}. Each person decides how much you see.`
       }
+      actions={<ExportButton list="candidates" filter={filter} />}
     >
       <Group gap="xs" align="flex-start">
         <SearchInput label="Search people" value={search} onSearch={setSearch} />
@@ -63,6 +69,10 @@ function Pool() {
             <Stack>
               <CandidateHeading candidate={candidate} />
               <CandidateFacts candidate={candidate} />
+              <Group gap={6}>
+                {!isPlatform && <InviteToApply candidate={candidate} />}
+                <CorrectProfile candidate={candidate} />
+              </Group>
             </Stack>
           </Card>
         )}

@@ -1,5 +1,5 @@
 import { useApolloClient } from "@apollo/client/react";
-import { Button, CopyButton, Select, Stack, TextInput } from "@mantine/core";
+import { Select, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { use, useState } from "react";
 import { FieldError } from "~/api/errors";
@@ -9,6 +9,7 @@ import { AccessLevel } from "~/gql/graphql";
 import { settings } from "~/session/settings";
 import { Form } from "~/ui/Form";
 import { optionsOf } from "~/ui/format";
+import { ShownOnce } from "~/ui/ShownOnce";
 import { powers } from "./members";
 
 const AlreadyAsked = graphql(`
@@ -66,18 +67,12 @@ export function InvitationForm({ employerId }: { employerId: string }) {
   if (token) {
     const link = `${location.origin}/join#token=${token}`;
     return (
-      <Stack align="flex-end">
-        <TextInput
-          label={`Send this link to ${form.values.email}`}
-          description={`${mail ? "A link is on its way to them by mail, so this one is a spare. " : ""}It is shown only once.`}
-          w="100%"
-          readOnly
-          value={link}
-        />
-        <CopyButton value={link}>
-          {({ copied, copy }) => <Button onClick={copy}>{copied ? "Copied" : "Copy link"}</Button>}
-        </CopyButton>
-      </Stack>
+      <ShownOnce
+        label={`Send this link to ${form.values.email}`}
+        description={`${mail ? "A link is on its way to them by mail, so this one is a spare. " : ""}It is shown only once.`}
+        value={link}
+        copyLabel="Copy link"
+      />
     );
   }
   return (

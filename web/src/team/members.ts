@@ -1,5 +1,7 @@
+import { useQuery } from "@apollo/client/react";
 import { graphql } from "~/gql";
 import type { AccessLevel } from "~/gql/graphql";
+import { useEveryPage } from "~/ui/paging";
 
 export const powers: Record<AccessLevel, string> = {
   ADMIN: "an admin, who hires, approves offers and runs the team",
@@ -41,3 +43,10 @@ export const Members = graphql(`
     }
   }
 `);
+
+/** An employer's active members, as a select's options. Someone who was `chosen` and has since left keeps their name. */
+export function useColleagues(employerId: string, chosen: { id: string; name: string }[] = []) {
+  const members = useEveryPage(useQuery(Members, { variables: { employerId } }));
+  const people = [...chosen, ...members.flatMap(({ user, isActive }) => (user && isActive ? [user] : []))];
+  return [...new Map(people.map(({ id, name }) => [id, { value: id, label: name }])).values()];
+}

@@ -1,16 +1,17 @@
 import { Anchor, Group, Rating } from "@mantine/core";
 
 interface Props {
+  label?: string;
   value?: number | null;
   onChange: (rating: number | null) => void;
 }
 
-export function RatingInput({ value, onChange }: Props) {
+export function RatingInput({ label = "Rating", value, onChange }: Props) {
   return (
     <Group gap="xs">
       <Rating
         role="radiogroup"
-        aria-label="Rating"
+        aria-label={label}
         value={value ?? 0}
         getSymbolLabel={(stars) => (stars ? `${stars} of 5` : "Not rated")}
         onChange={(stars) => onChange(stars || null)}

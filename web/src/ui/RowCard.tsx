@@ -13,12 +13,14 @@ interface Props {
   to?: To | null;
   subtitle?: ReactNode;
   status?: string;
+  /** Stands after the status. */
+  badge?: ReactNode;
   actions?: ReactNode;
   children?: ReactNode;
 }
 
 /** One row of a list. Unlike a table's row, it folds to a phone's width. */
-export function RowCard({ row, picture, title, to, subtitle, status, actions, children }: Props) {
+export function RowCard({ row, picture, title, to, subtitle, status, badge, actions, children }: Props) {
   const id = useId();
   return (
     <Card component="article" padding="md" aria-labelledby={id}>
@@ -37,6 +39,7 @@ export function RowCard({ row, picture, title, to, subtitle, status, actions, ch
                 )}
               </Title>
               {status && <Status of={status} />}
+              {badge}
             </Group>
             {subtitle && (
               <Text size="sm" c="dimmed">

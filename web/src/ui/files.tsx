@@ -6,6 +6,7 @@ import { refreshScreen } from "~/api/refreshScreen";
 import type { Attachment } from "~/api/upload";
 import { graphql } from "~/gql";
 import type { FileLinkFragment } from "~/gql/graphql";
+import { saveFile } from "./saveFile";
 import { useAction } from "./useAction";
 
 const FileLinkFields = graphql(`
@@ -32,10 +33,7 @@ export function FileLink({ file }: { file: FileLinkFragment }) {
       throw new Error("This file has been removed, or is no longer open to you.");
     }
     if (!response.ok) throw new Error("The file could not be fetched. Try again in a moment.");
-    const href = URL.createObjectURL(await response.blob());
-    Object.assign(document.createElement("a"), { href, download: file.name }).click();
-    // Some browsers read the data only after the click has returned.
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    await saveFile(response, file.name);
   }
 
   function open(event: MouseEvent) {

@@ -3,6 +3,7 @@ import type { SalaryPeriod } from "~/gql/graphql";
 const spellings: Record<string, string> = {
   ONSITE: "On site",
   NO_SHOW: "No-show",
+  YES_NO: "Yes or no",
   FULL_TIME: "Full-time",
   PART_TIME: "Part-time",
 };

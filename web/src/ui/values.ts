@@ -41,3 +41,17 @@ export function startOfDay<Day extends string | undefined>(day: Day) {
 export function payTermsOf(row?: { currency?: string | null; salaryPeriod?: SalaryPeriod | null } | null) {
   return { currency: row ? (row.currency ?? "") : "EUR", salaryPeriod: row ? (row.salaryPeriod ?? null) : "YEARLY" };
 }
+
+/** A list that is typed with one entry on each line. */
+export function linesOf(text: string) {
+  return text.split("\n").flatMap((line) => line.trim() || []);
+}
+
+/** Rows as a select's options. One that is `chosen` and has not loaded yet would show as its id. */
+export function namedOptions(rows: { id: string; name: string }[], chosen: string[] = []) {
+  const awaited = chosen.filter((id) => !rows.some((row) => row.id === id));
+  return [
+    ...rows.map(({ id, name }) => ({ value: id, label: name })),
+    ...awaited.map((value) => ({ value, label: "…" })),
+  ];
+}
