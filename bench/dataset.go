@@ -9,7 +9,9 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/lib/pq"
@@ -45,14 +47,18 @@ type tenant struct {
 func (r *rig) openDataset(ctx context.Context, applications int) (*dataset, error) {
 	d, err := r.openNamed(ctx, "bench_"+strconv.Itoa(applications), applications)
 	if err == nil && applications == r.Applications && r.usesCopy() {
-		err = r.copyForPeer(ctx, d)
+		err = r.copyAs(ctx, d, d.Name+peerSuffix)
+	}
+	if err == nil && applications == r.Applications && slices.Contains(r.Sections, "confidential") {
+		err = r.copyAs(ctx, d, d.Name+confidentialSuffix)
 	}
 	return d, err
 }
 
 func (r *rig) openNamed(ctx context.Context, name string, applications int) (*dataset, error) {
-	if r.Reseed {
-		if err := execAll(ctx, r.super, "DROP DATABASE IF EXISTS "+name, "DROP DATABASE IF EXISTS "+name+peerSuffix); err != nil {
+	if r.Reseed && !strings.HasSuffix(name, confidentialSuffix) {
+		const drop = "DROP DATABASE IF EXISTS "
+		if err := execAll(ctx, r.super, drop+name, drop+name+peerSuffix, drop+name+confidentialSuffix); err != nil {
 			return nil, err
 		}
 	}
@@ -113,13 +119,18 @@ func (d *dataset) seedOnce(ctx context.Context, applications int) error {
 	return seededAt()
 }
 
+// rankOf spreads the sampled employers evenly, from the largest to the smallest.
+func (d *dataset) rankOf(sample int) int {
+	return 1 + sample*(d.scale.Employers-1)/(min(sampledEmployers, d.scale.Employers)-1)
+}
+
 func (d *dataset) sampleTenants(ctx context.Context) error {
 	count := min(sampledEmployers, d.scale.Employers)
 	admins := make([]string, count)
 	d.tenants = make([]tenant, count)
 	ids := make([]string, count)
 	for i := range count {
-		rank := 1 + i*(d.scale.Employers-1)/(count-1)
+		rank := d.rankOf(i)
 		admins[i], ids[i] = d.scale.Admin(rank), seed.ID("employer", d.scale.Employer(rank))
 	}
 	tokens, err := d.signIn(ctx, admins...)

@@ -9,7 +9,7 @@ import (
 	"hiregate/store"
 )
 
-const largestFormat = "%-58s %-24s %s\n"
+const largestFormat = "%-58s %5v  %-24s %s\n"
 
 // largest times what grows with an employer's size, for the largest: its searches, its dashboard, and a first page in every order.
 func (r *rig) largest(ctx context.Context) error {
@@ -36,17 +36,25 @@ func (r *rig) largest(ctx context.Context) error {
 			}
 		}
 	}
-	fmt.Fprintf(r.out, "\n== The largest employer, at one connection\n"+largestFormat, "request", "p50 ms", "p99 ms")
+	return r.timeEach(ctx, "largest", "The largest employer", names, visits)
+}
+
+// timeEach prints how long each named request takes, at each number of connections.
+func (r *rig) timeEach(ctx context.Context, section, title string, names []string, visits [][]visit) error {
+	fmt.Fprintf(r.out, "\n== "+title+"\n"+largestFormat, "request", "conns", "p50 ms", "p99 ms")
 	for i, name := range names {
-		err := r.attempt(ctx, "largest/"+name, func() error {
+		err := r.attempt(ctx, section+"/"+name, func() error {
 			if _, err := r.count(ctx, name, r.hiregate, visits[i]); err != nil {
 				return err
 			}
-			all, err := interleave(r.Rounds, 1, func(int) (result, error) { return r.hiregate.load(ctx, visits[i], 1, r.round()/8) })
-			if err == nil {
-				fmt.Fprintf(r.out, largestFormat, name, all[0].p50().show(1), all[0].p99().show(1))
+			for _, connections := range r.Connections {
+				all, err := interleave(r.Rounds, 1, func(int) (result, error) { return r.hiregate.load(ctx, visits[i], connections, r.round()/8) })
+				if err != nil {
+					return err
+				}
+				fmt.Fprintf(r.out, largestFormat, name, connections, all[0].p50().show(1), all[0].p99().show(1))
 			}
-			return err
+			return nil
 		})
 		if err != nil {
 			return err

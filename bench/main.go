@@ -17,7 +17,7 @@ import (
 )
 
 type options struct {
-	Sections    []string `default:"compare,own,largest,scale,memory,fairness,bounds" enum:"compare,own,largest,scale,memory,fairness,bounds" help:"What to measure: ${enum}."`
+	Sections    []string `default:"compare,own,largest,confidential,who-can,reads,scale,memory,fairness,bounds,sheets" enum:"compare,own,largest,confidential,who-can,reads,scale,memory,fairness,bounds,sheets" help:"What to measure: ${enum}."`
 	Workloads   []string `placeholder:"TEXT" help:"Only the workloads and pages whose name contains one of these, such as pipeline or seeker/."`
 	Systems     []string `default:"hiregate,one-layer,postgraphile,pgbench" enum:"hiregate,one-layer,postgraphile,pgbench" help:"What to compare: ${enum}."`
 	Connections []int    `default:"1,16" help:"The numbers of connections to measure at."`
@@ -26,6 +26,7 @@ type options struct {
 	Seconds     float64  `default:"2" help:"The length of a round. A page of the scale section gets an eighth of it."`
 
 	Applications int    `default:"1000000" help:"The size of the data. The scale section also uses a tenth of it."`
+	SheetRows    int    `default:"100000" help:"The most applicants that the sheets section imports and exports."`
 	CacheDir     string `type:"path" help:"Where the seeded databases stay between runs (default: hiregate-bench in the user's cache folder)."`
 	Reseed       bool   `help:"Seed again, as is needed after an edit to the generator or to an applied migration."`
 	Node         string `default:"node" env:"NODE" help:"Node.js 22 or later, for PostGraphile."`
@@ -44,6 +45,8 @@ func (o *options) Validate() error {
 		return fmt.Errorf("--connections must be from 1 to %d", maxConnections)
 	case o.PoolSize < peerProcesses || o.PoolSize%peerProcesses != 0:
 		return fmt.Errorf("--pool-size must be a positive multiple of %d", peerProcesses)
+	case o.SheetRows < 100 || o.SheetRows > 100_000:
+		return errors.New("--sheet-rows must be from 100 to 100000")
 	case o.Applications < 20_000:
 		return errors.New("--applications must be at least 20000")
 	}
@@ -82,7 +85,7 @@ func run(ctx context.Context, opts *options) (err error) {
 	for _, section := range []struct {
 		name string
 		run  func(context.Context) error
-	}{{"compare", r.compare}, {"own", r.own}, {"largest", r.largest}, {"scale", r.scale}, {"memory", r.memory}, {"fairness", r.fairness}, {"bounds", r.bounds}} {
+	}{{"compare", r.compare}, {"own", r.own}, {"largest", r.largest}, {"confidential", r.confidential}, {"who-can", r.whoCan}, {"reads", r.reads}, {"scale", r.scale}, {"memory", r.memory}, {"fairness", r.fairness}, {"bounds", r.bounds}, {"sheets", r.sheets}} {
 		if slices.Contains(opts.Sections, section.name) {
 			if err := section.run(ctx); err != nil {
 				return err

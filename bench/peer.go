@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"hiregate/internal/engine/localpg"
+
 	"github.com/lib/pq"
 )
 
@@ -27,9 +29,8 @@ func (r *rig) usesCopy() bool {
 	return slices.Contains(r.Sections, "compare") && (slices.Contains(r.Systems, "postgraphile") || slices.Contains(r.Systems, "pgbench"))
 }
 
-// copyForPeer copies the database, unless the last copy has the same indexes.
-func (r *rig) copyForPeer(ctx context.Context, d *dataset) error {
-	name := d.Name + peerSuffix
+// copyAs copies the database, unless the last copy of that name has the same indexes.
+func (r *rig) copyAs(ctx context.Context, d *dataset, name string) error {
 	var indexes string
 	err := d.owner.QueryRowContext(ctx, "SELECT md5(string_agg(indexdef, '' ORDER BY indexdef)) FROM pg_indexes WHERE schemaname = 'public'").Scan(&indexes)
 	if err != nil {
@@ -40,10 +41,10 @@ func (r *rig) copyForPeer(ctx context.Context, d *dataset) error {
 	if err != nil || copied.String == indexes {
 		return err
 	}
-	say("Copying the database for PostGraphile and pgbench.")
+	say("Copying the database to %s.", name)
 	return execAll(ctx, r.super,
 		"DROP DATABASE IF EXISTS "+name,
-		"CREATE DATABASE "+name+" TEMPLATE "+d.Name+" STRATEGY file_copy",
+		"CREATE DATABASE "+name+" TEMPLATE "+d.Name+" OWNER "+localpg.OwnerRole+" STRATEGY file_copy",
 		"COMMENT ON DATABASE "+name+" IS "+pq.QuoteLiteral(indexes))
 }
 

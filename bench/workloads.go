@@ -37,7 +37,7 @@ type workload struct {
 const (
 	applicationFields = `id stage appliedAt rating job { id title city } candidate { id fullName currentTitle }`
 	peerFields        = `id: rowId stage appliedAt rating
-		job: jobByJobIdAndEmployerId { id: rowId title city } candidate: candidateByCandidateId { id: rowId fullName currentTitle }`
+		job: jobByJobIdAndEmployerIdAndIsConfidential { id: rowId title city } candidate: candidateByCandidateId { id: rowId fullName currentTitle }`
 	floorFields = `'id', a.id, 'stage', a.stage, 'appliedAt', a.applied_at, 'rating', a.rating,
 		'job', (SELECT json_build_object('id', id, 'title', title, 'city', city) FROM jobs WHERE id = a.job_id),
 		'candidate', (SELECT json_build_object('id', id, 'fullName', full_name, 'currentTitle', current_title) FROM candidates WHERE id = a.candidate_id)`
@@ -60,7 +60,7 @@ var shared = []workload{
 		peer: `query ($employer: UUID!) {
 			applications: allApplications(first: 50, condition: {employerId: $employer}, orderBy: [APPLIED_AT_DESC, ROW_ID_DESC]) {
 				nodes { ` + peerFields + `
-					interviews: interviewsByApplicationIdAndEmployerId(first: 25, orderBy: [SCHEDULED_AT_ASC, ROW_ID_ASC]) {
+					interviews: interviewsByApplicationIdAndEmployerIdAndIsConfidential(first: 25, orderBy: [SCHEDULED_AT_ASC, ROW_ID_ASC]) {
 						nodes { id: rowId ` + interviewFields + ` } } } } }`,
 		floor: `json_build_object('applications', json_build_object('nodes', (
 			SELECT json_agg(json_build_object(` + floorFields + `, 'interviews', json_build_object('nodes', (
