@@ -1,4 +1,6 @@
-package httpapi_test
+// Package protocol tests how requests travel: HTTP, sockets, bundles and limits. Beside httpapi's own tests,
+// these would have the whole product compiled a second time.
+package protocol
 
 import (
 	"encoding/json"
