@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"hiregate/authz"
@@ -125,26 +123,4 @@ func (r *Repo) cursors(ctx context.Context) (*changes.Cursors, error) {
 		}
 	}
 	return r.tx.db.log.Cursors(ctx, system.query, r.Viewer())
-}
-
-// TypesNamed returns the stored types that a caller has named in the argument at path. Letter case and plurals do not matter.
-func TypesNamed(policy *authz.Policy, path string, names []string) (types []*authz.Type, _ error) {
-	for _, name := range names {
-		plain := strings.NewReplacer("_", "", "-", "", " ", "").Replace(name)
-		i := slices.IndexFunc(policy.Types, func(t *authz.Type) bool {
-			return strings.EqualFold(plain, t.Name) || strings.EqualFold(plain, authz.Plural(t.Name))
-		})
-		if i < 0 {
-			var known []string
-			for _, t := range policy.Types {
-				known = append(known, t.Name)
-			}
-			slices.Sort(known)
-			return nil, fault.Input(path, "has %.60q, which is none of %s", name, strings.Join(known, ", "))
-		}
-		if !slices.Contains(types, policy.Types[i]) {
-			types = append(types, policy.Types[i])
-		}
-	}
-	return types, nil
 }

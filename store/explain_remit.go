@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/google/uuid"
 
@@ -39,18 +38,6 @@ func (r *Repo) remitOver(name string) (remit, error) {
 		return remit{}, fault.Input(r.Policy().TenantHeader(), "cannot narrow an explanation; leave it out, and confine the person with %sId", r.Policy().TenantName())
 	}
 	return remit{}, denied(r.Viewer(), "explain %s", authz.Plural(t.Name))
-}
-
-func typeNamed(policy *authz.Policy, name string) (*authz.Type, error) {
-	plain := strings.NewReplacer("_", "", "-", "", " ", "").Replace(name)
-	var names []string
-	for _, t := range policy.Types {
-		if names = append(names, t.Name); strings.EqualFold(plain, t.Name) || strings.EqualFold(plain, authz.Plural(t.Name)) {
-			return t, nil
-		}
-	}
-	slices.Sort(names)
-	return nil, fault.Input("type", "must be one of %s", strings.Join(names, ", "))
 }
 
 func (m remit) limited() bool { return m.tenants != nil }
