@@ -17,7 +17,11 @@ func (p *Policy) Unconsulted(t *Type) bool {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(p.viewerFields, func(f *Field) bool { return f.Owner == t })
+	return !p.loadsViewersFrom(t)
+}
+
+func (p *Policy) loadsViewersFrom(t *Type) bool {
+	return slices.ContainsFunc(p.viewerFields, func(f *Field) bool { return f.Owner == t })
 }
 
 // LooksBelow reports whether e looks from a row of t at its links, or at the rows that refer to it.

@@ -25,11 +25,7 @@ func onCopies(e Expr, via *Field) (_ Expr, copied bool) {
 	rewrite = func(e Expr) Expr {
 		switch e := e.(type) {
 		case *junction:
-			terms := make([]Expr, len(e.terms))
-			for i, term := range e.terms {
-				terms[i] = rewrite(term)
-			}
-			return join(e.any, terms)
+			return e.mapped(rewrite)
 		case negation:
 			return not(rewrite(e.term))
 		case comparison:
@@ -64,11 +60,7 @@ func (v *View) Countable(t *Type) Expr {
 func onStamp(e Expr, t *Type) Expr {
 	switch e := e.(type) {
 	case *junction:
-		terms := make([]Expr, len(e.terms))
-		for i, term := range e.terms {
-			terms[i] = onStamp(term, t)
-		}
-		return join(e.any, terms)
+		return e.mapped(func(term Expr) Expr { return onStamp(term, t) })
 	case related:
 		if own, copied := onCopies(e.where, t.Parent); copied && e.via == t.Parent {
 			return own

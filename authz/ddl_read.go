@@ -15,11 +15,7 @@ func (rawSQL) expr() {}
 func (d *ddl) readPolicy(t *Type, e Expr) Expr {
 	switch e := e.(type) {
 	case *junction:
-		terms := make([]Expr, len(e.terms))
-		for i, term := range e.terms {
-			terms[i] = d.readPolicy(t, term)
-		}
-		return join(e.any, terms)
+		return e.mapped(func(term Expr) Expr { return d.readPolicy(t, term) })
 	case related:
 		if e.via == t.Parent && e.where == Always {
 			stamped, others := byStamp(t)

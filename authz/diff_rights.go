@@ -115,16 +115,11 @@ func (p *Policy) ViewersSQL() string {
 	if p.isReleased() {
 		return ""
 	}
-	var queries []string
-	add := func(t *Type, who string) {
-		query := strings.TrimPrefix(strings.TrimSpace(p.viewerQuery(t, "v.id AND "+who)), "RETURN QUERY ")
-		queries = append(queries, "("+strings.TrimSuffix(query, ";")+")")
-	}
-	add(p.People, p.People.Field("email").In("v")+" NOT LIKE '%"+ErasedDomain+"'")
+	queries := []string{p.viewerQuery(p.People, "v.id AND "+p.People.Field("email").In("v")+" NOT LIKE '%"+ErasedDomain+"'")}
 	for _, r := range p.roles {
 		if r.Program {
-			add(r.AttributeOf, p.condition(r.where, "v"))
+			queries = append(queries, p.programQuery(r, "v.id"))
 		}
 	}
-	return strings.Join(queries, " UNION ALL ")
+	return "(" + strings.Join(queries, ") UNION ALL (") + ")"
 }

@@ -142,6 +142,15 @@ func join(anyOf bool, terms []Expr) Expr {
 	return &junction{anyOf, kept}
 }
 
+// mapped joins what rewrite makes of each term.
+func (j *junction) mapped(rewrite func(Expr) Expr) Expr {
+	terms := make([]Expr, len(j.terms))
+	for i, term := range j.terms {
+		terms[i] = rewrite(term)
+	}
+	return join(j.any, terms)
+}
+
 func termsOf(e Expr, anyOf bool) []Expr {
 	if j, ok := e.(*junction); ok && j.any == anyOf {
 		return j.terms

@@ -1,9 +1,6 @@
 package authz
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // Clock is how conditions write `now` in SQL.
 const Clock = "now()"
@@ -42,7 +39,7 @@ func (p *Policy) LoggedTables() []*LoggedTable {
 	}
 	var tables []*LoggedTable
 	for _, t := range p.Types {
-		table := &LoggedTable{Name: t.Table, Type: t, Seats: slices.ContainsFunc(p.viewerFields, func(f *Field) bool { return f.Owner == t })}
+		table := &LoggedTable{Name: t.Table, Type: t, Seats: p.loadsViewersFrom(t)}
 		tables = append(tables, table)
 		for _, f := range t.Fields {
 			switch {
@@ -81,22 +78,16 @@ func (p *Policy) readConditions() []Expr {
 		}
 	}
 	for _, r := range p.roles {
-		if all = append(all, r.where); r.relation != nil {
+		if r.relation != nil {
 			all = append(all, related{via: r.relation, where: Always})
 		}
 	}
-	for _, seat := range p.Seats {
-		all = append(all, seat.active, seat.verified)
-		for _, r := range seat.roles {
-			all = append(all, r.where)
-		}
-	}
-	return all
+	return append(all, p.viewerConditions()...)
 }
 
 // columnsIn is fieldsIn, with the columns at which a role must be held.
 func columnsIn(e Expr) []*Field {
-	fields := fieldsIn(e)
+	fields := relationsIn(e)
 	walk(e, func(e Expr) {
 		for _, c := range ownColumns(e) {
 			fields = append(fields, c.field)
@@ -141,10 +132,10 @@ func (p *Policy) ViewerSQL(v *Viewer, id string) string {
 	}
 	for _, r := range p.roles {
 		if r.Program && v.Attribute(r.Name) != "" {
-			query = p.viewerQuery(r.AttributeOf, id+" AND "+p.condition(r.where, "v"))
+			query = p.programQuery(r, id)
 		}
 	}
-	return strings.TrimSuffix(strings.TrimPrefix(query, "  RETURN QUERY "), ";")
+	return query
 }
 
 // Hop leads from the rows of one table to those of the next: Near is a column of the first, and Far of Table.
@@ -233,11 +224,7 @@ func hopsOf(f *Field) []Hop {
 // OnRowAlone returns a condition that holds wherever e does, and that reads no other row and no clock.
 func OnRowAlone(e Expr) Expr {
 	if j, ok := e.(*junction); ok {
-		terms := make([]Expr, len(j.terms))
-		for i, term := range j.terms {
-			terms[i] = OnRowAlone(term)
-		}
-		return join(j.any, terms)
+		return j.mapped(OnRowAlone)
 	}
 	alone := true
 	walk(e, func(e Expr) {

@@ -40,11 +40,7 @@ func (p *Policy) Ties(t *Type) []Tie {
 func (p *Policy) spelledOut(e Expr, within []*Type) Expr {
 	switch e := e.(type) {
 	case *junction:
-		terms := make([]Expr, len(e.terms))
-		for i, term := range e.terms {
-			terms[i] = p.spelledOut(term, within)
-		}
-		return join(e.any, terms)
+		return e.mapped(func(term Expr) Expr { return p.spelledOut(term, within) })
 	case confined:
 		return Always
 	case holds:

@@ -122,11 +122,7 @@ func (v *View) sees(f *Field, up int) Expr {
 func (v *View) retie(e Expr, replace func(comparison, column, *RoleDefinition) Expr) Expr {
 	switch e := e.(type) {
 	case *junction:
-		terms := make([]Expr, len(e.terms))
-		for i, term := range e.terms {
-			terms[i] = v.retie(term, replace)
-		}
-		return join(e.any, terms)
+		return e.mapped(func(term Expr) Expr { return v.retie(term, replace) })
 	case negation:
 		return not(v.retie(e.term, replace))
 	case outer:

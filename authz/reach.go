@@ -22,11 +22,7 @@ func possible(e Expr, via *Field) Expr {
 	case constant:
 		return e
 	case *junction:
-		terms := make([]Expr, len(e.terms))
-		for i, term := range e.terms {
-			terms[i] = possible(term, via)
-		}
-		return join(e.any, terms)
+		return e.mapped(func(term Expr) Expr { return possible(term, via) })
 	case memberAt:
 		if near := sameValue(e.tenant.field, via); near != nil {
 			e.tenant.field = near

@@ -31,11 +31,7 @@ func simplifyByOrigin(e Expr, via *Field, origin Expr) Expr {
 		if i := slices.IndexFunc(e.terms, func(term Expr) bool { return sharesStamp(term, via, origin) }); e.any && i >= 0 {
 			return e.terms[i]
 		}
-		terms := make([]Expr, len(e.terms))
-		for i, term := range e.terms {
-			terms[i] = simplifyByOrigin(term, via, origin)
-		}
-		return join(e.any, terms)
+		return e.mapped(func(term Expr) Expr { return simplifyByOrigin(term, via, origin) })
 	}
 	return e
 }

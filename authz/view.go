@@ -132,11 +132,7 @@ func (s *shape) unmasked(f *Field) Expr {
 func (s *shape) bind(e Expr) Expr {
 	switch e := e.(type) {
 	case *junction:
-		terms := make([]Expr, len(e.terms))
-		for i, term := range e.terms {
-			terms[i] = s.bind(term)
-		}
-		return join(e.any, terms)
+		return e.mapped(s.bind)
 	case negation:
 		return not(s.bind(e.term))
 	case comparison:

@@ -69,10 +69,10 @@ func (p *Policy) viewerDDL(role string) []string {
 		if email := p.People.Field("email"); email != nil {
 			who += " AND " + email.In("v") + " NOT LIKE '%" + ErasedDomain + "'"
 		}
-		body = p.viewerQuery(p.People, who)
+		body = "  RETURN QUERY " + p.viewerQuery(p.People, who) + ";"
 		for _, r := range p.roles {
 			if r.Program {
-				body += "\n  IF FOUND OR session_hash IS NOT NULL THEN RETURN; END IF;\n" + p.viewerQuery(r.AttributeOf, "known AND "+p.condition(r.where, "v"))
+				body += "\n  IF FOUND OR session_hash IS NOT NULL THEN RETURN; END IF;\n  RETURN QUERY " + p.programQuery(r, "known") + ";"
 			}
 		}
 	}
@@ -83,6 +83,11 @@ func (p *Policy) viewerDDL(role string) []string {
 		"REVOKE ALL ON FUNCTION " + ViewerFunction + " FROM PUBLIC",
 		"GRANT EXECUTE ON FUNCTION " + ViewerFunction + " TO " + role,
 	}
+}
+
+// programQuery reads the program whose id is given, if it still holds the role that makes it one.
+func (p *Policy) programQuery(r *RoleDefinition, id string) string {
+	return p.viewerQuery(r.AttributeOf, id+" AND "+p.condition(r.where, "v"))
 }
 
 // viewerQuery reads the viewer of one type whose id is who.
@@ -114,8 +119,8 @@ func (p *Policy) viewerQuery(t *Type, who string) string {
 	if seats == nil {
 		seats = []string{"SELECT '', NULL::uuid, NULL::uuid, false"}
 	}
-	return fmt.Sprintf("  RETURN QUERY SELECT v.id, %s,\n    coalesce(s.names, ''), coalesce(s.place::text, ''), coalesce(s.tenant::text, ''), s.vouched IS TRUE\n"+
-		"  FROM %s v LEFT JOIN LATERAL (\n    %s) s(names, place, tenant, vouched) ON true\n  WHERE v.id = %s;",
+	return fmt.Sprintf("SELECT v.id, %s,\n    coalesce(s.names, ''), coalesce(s.place::text, ''), coalesce(s.tenant::text, ''), s.vouched IS TRUE\n"+
+		"  FROM %s v LEFT JOIN LATERAL (\n    %s) s(names, place, tenant, vouched) ON true\n  WHERE v.id = %s",
 		commaList(entries), t.Table, strings.Join(seats, "\n    UNION ALL "), who)
 }
 
