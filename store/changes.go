@@ -1,13 +1,11 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"time"
 
 	"hiregate/authz"
-	"hiregate/fault"
 	"hiregate/store/internal/changes"
 )
 
@@ -40,11 +38,7 @@ type ChangePage struct {
 // OrderChanges puts all that has been committed in the change feed, for the transactions that start afterwards.
 // It takes a connection, so its caller must hold none.
 func (db *DB) OrderChanges(ctx context.Context) error {
-	return db.asSystem(ctx, db.Write(), func(system *Repo) error { return db.log.Order(ctx, system.query) })
-}
-
-func (*DB) asSystem(ctx context.Context, tx *Tx, work func(system *Repo) error) error {
-	return tx.Do(ctx, new(authz.Viewer).AsSystem(), work)
+	return db.Write().asSystem(ctx, func(system *Repo) error { return db.log.Order(ctx, system.query) })
 }
 
 // TendChanges orders the log, and prunes what is older than the retention. Neither has a time limit, since
@@ -54,7 +48,7 @@ func (db *DB) TendChanges(ctx context.Context, now time.Time) error {
 		func(system changes.Query) error { return db.log.Order(ctx, system) },
 		func(system changes.Query) error { return db.log.Prune(ctx, system, now.Add(-db.retention)) },
 	} {
-		err := db.asSystem(ctx, db.Write(), func(system *Repo) error {
+		err := db.Write().asSystem(ctx, func(system *Repo) error {
 			if _, err := system.exec(ctx, "SELECT set_config('statement_timeout', '0', true)"); err != nil {
 				return err
 			}
@@ -72,13 +66,13 @@ func (db *DB) TendChanges(ctx context.Context, now time.Time) error {
 func (r *Repo) Changes(ctx context.Context, q ChangeQuery) (*ChangePage, error) {
 	return observe(ctx, r.tx.db, Call{Operation: "changes"}, func(ctx context.Context) (*ChangePage, error) {
 		page := &changes.Page{
-			Log: r.tx.db.log, Viewer: r.Viewer(), Size: *cmp.Or(q.First, new(DefaultPageSize)),
+			Log: r.tx.db.log, Viewer: r.Viewer(),
 			System: r.System().query, As: func(v *authz.Viewer) changes.Query { return r.tx.As(v).query },
 		}
-		if page.Size < 1 || page.Size > MaxPageSize {
-			return nil, fault.Input("first", "must be from 1 to %d", MaxPageSize)
-		}
 		var err error
+		if page.Size, err = pageSize(q.First, 1, DefaultPageSize); err != nil {
+			return nil, err
+		}
 		if page.Types, err = TypesNamed(r.Policy(), "types", q.Types); err != nil {
 			return nil, err
 		}

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"time"
-
-	"hiregate/authz"
 )
 
 // Sweep runs a function that the schema names in @controlPlane, each time in a transaction of its own, until it returns 0.
@@ -16,7 +14,7 @@ func (db *DB) Sweep(ctx context.Context, function string, before time.Time) (err
 		return fmt.Errorf("the function %s is not named in @controlPlane", function)
 	}
 	for dropped := 1; dropped > 0 && err == nil; {
-		err = db.Write().Do(ctx, new(authz.Viewer).AsSystem(), func(system *Repo) error {
+		err = db.Write().asSystem(ctx, func(system *Repo) error {
 			return system.scan(ctx, "SELECT "+function+"($1::timestamptz)", []any{before}, &dropped)
 		})
 	}

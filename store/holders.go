@@ -60,7 +60,7 @@ func (r *Repo) WhoCan(ctx context.Context, request HoldersRequest) (*Holders, er
 	if err != nil {
 		return nil, err
 	}
-	c := &canvass{remit: m, system: r.System().Projecting(nil), size: MaxPageSize}
+	c := &canvass{remit: m, system: r.System().Projecting(nil)}
 	if c.id, err = ParseID("id", request.ID); err != nil {
 		return nil, err
 	}
@@ -69,10 +69,8 @@ func (r *Repo) WhoCan(ctx context.Context, request HoldersRequest) (*Holders, er
 			return nil, fault.Input("after", "is not a cursor of this list")
 		}
 	}
-	if request.First != nil {
-		if c.size = *request.First; c.size < 1 || c.size > MaxPageSize {
-			return nil, fault.Input("first", "must be from 1 to %d", MaxPageSize)
-		}
+	if c.size, err = pageSize(request.First, 1, MaxPageSize); err != nil {
+		return nil, err
 	}
 	c.found = &Holders{Nodes: []*Holder{}, Audiences: []*Audience{}, PageInfo: &PageInfo{HasPreviousPage: c.after != ""}}
 	return observe(ctx, r.tx.db, Call{Operation: "who can", Type: m.Name}, func(ctx context.Context) (*Holders, error) {

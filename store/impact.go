@@ -76,7 +76,7 @@ type meter struct {
 
 // read runs work in a transaction of its own. If the database lacks what work names, it notes that and reports false.
 func (m *meter) read(ctx context.Context, subject string, work func(system *Repo) error) (bool, error) {
-	err := m.db.Read().Do(ctx, new(authz.Viewer).AsSystem(), work)
+	err := m.db.Read().asSystem(ctx, work)
 	if missing := pq.As(err, pqerror.UndefinedTable, pqerror.UndefinedColumn, pqerror.InsufficientPrivilege); missing != nil {
 		m.leaveOut(subject + ": " + missing.Message)
 		return false, nil

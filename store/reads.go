@@ -87,7 +87,7 @@ func (db *DB) CheckReadLog() error {
 }
 
 func (db *DB) keepReads(ctx context.Context, reads []Read) error {
-	return db.Write().Do(ctx, new(authz.Viewer).AsSystem(), func(system *Repo) error {
+	return db.Write().asSystem(ctx, func(system *Repo) error {
 		reads, err := system.attribute(ctx, reads)
 		if err != nil {
 			return err
@@ -105,9 +105,7 @@ func (db *DB) keepReads(ctx context.Context, reads []Read) error {
 			row.Base().ID = id.String()
 			encoded[i] = t.toJSON(row)
 		}
-		columns := columnList(t.columns)
-		_, err = system.exec(ctx, "INSERT INTO "+t.Table+" ("+columns+") SELECT "+columns+" FROM jsonb_populate_recordset(NULL::"+t.Table+", $1::jsonb)",
-			"["+strings.Join(encoded, ",")+"]")
+		_, err = system.exec(ctx, t.insertFrom("jsonb_populate_recordset(NULL::"+t.Table+", $1::jsonb)"), "["+strings.Join(encoded, ",")+"]")
 		return err
 	})
 }
@@ -119,7 +117,7 @@ func (db *DB) DropOldReads(ctx context.Context, now time.Time) (err error) {
 	}
 	table := db.structs[db.config.Hooks.reads.of].Table
 	for dropped := int64(readBatch); dropped == readBatch && err == nil; {
-		err = db.Write().Do(ctx, new(authz.Viewer).AsSystem(), func(system *Repo) (err error) {
+		err = db.Write().asSystem(ctx, func(system *Repo) (err error) {
 			dropped, err = system.exec(ctx, "DELETE FROM "+table+" WHERE id = ANY(ARRAY(SELECT id FROM "+table+
 				" WHERE created_at < $1 ORDER BY created_at LIMIT $2))", now.Add(-db.reads.retention), readBatch)
 			return err

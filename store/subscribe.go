@@ -83,7 +83,7 @@ func (r *Repo) SubscribeAfter(ctx context.Context, t *authz.Type, only map[strin
 	}
 	db, f := r.tx.db, &Feed{}
 	var at changes.Place
-	err := db.asSystem(ctx, db.Write(), func(system *Repo) (err error) {
+	err := db.Write().asSystem(ctx, func(system *Repo) (err error) {
 		if err = db.log.Order(ctx, system.query); err == nil {
 			f.cursors, err = system.tx.As(r.Viewer()).cursors(ctx)
 		}
@@ -108,7 +108,7 @@ func (db *DB) readTail(ctx context.Context, from int64) (tail *changes.Tail, err
 	if err := db.OrderChanges(ctx); err != nil {
 		return nil, err
 	}
-	err = db.asSystem(ctx, db.Read(), func(system *Repo) (err error) {
+	err = db.Read().asSystem(ctx, func(system *Repo) (err error) {
 		tail, err = db.log.Tail(ctx, system.query, from)
 		return err
 	})

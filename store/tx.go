@@ -73,6 +73,11 @@ func (tx *Tx) Do(ctx context.Context, v *authz.Viewer, work func(*Repo) error) e
 	return tx.Commit(ctx)
 }
 
+// asSystem is Do for the server's own work, which has no actor.
+func (tx *Tx) asSystem(ctx context.Context, work func(system *Repo) error) error {
+	return tx.Do(ctx, new(authz.Viewer).AsSystem(), work)
+}
+
 // Commit makes the writes last. If a statement or a write has failed, it rolls back and returns that error.
 func (tx *Tx) Commit(ctx context.Context) error {
 	tx.mu.Lock()

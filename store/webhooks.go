@@ -136,11 +136,9 @@ func (w Webhooks) Deliveries(ctx context.Context, webhookID string, status *Deli
 	if err != nil {
 		return nil, err
 	}
-	size := DefaultPageSize
-	if first != nil {
-		if size = *first; size < 0 || size > MaxPageSize {
-			return nil, fault.Input("first", "must be from 0 to %d", MaxPageSize)
-		}
+	size, err := pageSize(first, 0, DefaultPageSize)
+	if err != nil {
+		return nil, err
 	}
 	if after != nil {
 		if _, err := ParseID("after", *after); err != nil {

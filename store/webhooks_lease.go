@@ -41,7 +41,7 @@ type DispatchOutcome struct {
 
 // LeaseWebhooks takes up to most of the active webhooks that have a delivery due, those that have waited longest first.
 func (db *DB) LeaseWebhooks(ctx context.Context, most int, term time.Duration) (leases []*WebhookLease, err error) {
-	err = db.asSystem(ctx, db.Write(), func(system *Repo) error {
+	err = db.Write().asSystem(ctx, func(system *Repo) error {
 		return system.query(ctx, `UPDATE webhook_endpoints SET lease = gen_random_uuid(), leased_until = now() + $2::float8 * interval '1 second'
 			WHERE webhook_id = ANY(ARRAY(SELECT e.webhook_id FROM webhook_endpoints e JOIN webhooks w ON w.id = e.webhook_id
 				WHERE w.is_active AND e.leased_until <= now() AND EXISTS (SELECT FROM webhook_deliveries d
@@ -61,7 +61,7 @@ func (db *DB) LeaseWebhooks(ctx context.Context, most int, term time.Duration) (
 
 // Next renews the lease and returns the delivery that has been due longest. It is nil if there is none, or the lease is lost.
 func (l *WebhookLease) Next(ctx context.Context) (d *Dispatch, err error) {
-	err = l.db.asSystem(ctx, l.db.Write(), func(system *Repo) error {
+	err = l.db.Write().asSystem(ctx, func(system *Repo) error {
 		var url, program, secret string
 		var former *string
 		var now time.Time
@@ -101,7 +101,7 @@ func (l *WebhookLease) Record(ctx context.Context, d *Dispatch, o DispatchOutcom
 	} else if o.RetryIn == 0 {
 		status = DeliveryFailed
 	}
-	return l.db.asSystem(ctx, l.db.Write(), func(system *Repo) error {
+	return l.db.Write().asSystem(ctx, func(system *Repo) error {
 		// The webhook's row comes first, as it does for a delete.
 		if o.Pause {
 			err := system.Set(ctx, l.db.Policy().Type("Webhook").Field("isActive"), l.webhookID, new("false"))
@@ -121,7 +121,7 @@ func (l *WebhookLease) Record(ctx context.Context, d *Dispatch, o DispatchOutcom
 
 // End gives the webhook back.
 func (l *WebhookLease) End(ctx context.Context) error {
-	return l.db.asSystem(ctx, l.db.Write(), func(system *Repo) error {
+	return l.db.Write().asSystem(ctx, func(system *Repo) error {
 		_, err := system.exec(ctx, "UPDATE webhook_endpoints SET lease = NULL, leased_until = now() WHERE webhook_id = $1 AND lease = $2", l.webhookID, l.token)
 		return err
 	})

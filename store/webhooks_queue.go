@@ -27,7 +27,7 @@ type endpointFeed struct {
 // and however many servers do this at once. It calls queued after each page that had any.
 func (db *DB) QueueDeliveries(ctx context.Context, queued func()) (more bool, err error) {
 	var active bool
-	err = db.asSystem(ctx, db.Read(), func(system *Repo) error {
+	err = db.Read().asSystem(ctx, func(system *Repo) error {
 		return system.scan(ctx, "SELECT true FROM webhooks WHERE is_active LIMIT 1", nil, &active)
 	})
 	if err != nil || !active {
@@ -38,7 +38,7 @@ func (db *DB) QueueDeliveries(ctx context.Context, queued func()) (more bool, er
 	}
 	var head int64
 	var behind []endpointFeed
-	err = db.asSystem(ctx, db.Read(), func(system *Repo) error {
+	err = db.Read().asSystem(ctx, func(system *Repo) error {
 		// A cursor is renewed even if nothing is written, or it would grow too old.
 		return system.query(ctx, "SELECT h.head, w.id, "+migrate.WebhookOwner(db.Policy()).In("w")+`, e.cursor, w.types
 			FROM change_head h, webhooks w JOIN webhook_endpoints e ON e.webhook_id = w.id
@@ -82,7 +82,7 @@ func (db *DB) queuePage(ctx context.Context, f endpointFeed, head int64, queued 
 	if len(events) > 0 {
 		defer queued()
 	}
-	return more, db.asSystem(ctx, db.Write(), func(system *Repo) error {
+	return more, db.Write().asSystem(ctx, func(system *Repo) error {
 		_, err := system.exec(ctx, `WITH moved AS (UPDATE webhook_endpoints SET cursor = $3, read_head = $4, read_at = now()
 				WHERE webhook_id = $1 AND cursor = $2 RETURNING webhook_id)
 			INSERT INTO webhook_deliveries (webhook_id, event, subject_type, subject_id, kind)
@@ -123,7 +123,7 @@ func (db *DB) readFeed(ctx context.Context, f endpointFeed) (page *ChangePage, l
 
 // PruneDeliveries deletes those that were queued before a time, and the secrets that no longer sign.
 func (db *DB) PruneDeliveries(ctx context.Context, before time.Time) error {
-	return db.asSystem(ctx, db.Write(), func(system *Repo) error {
+	return db.Write().asSystem(ctx, func(system *Repo) error {
 		_, err := system.exec(ctx, `WITH lapsed AS (UPDATE webhook_endpoints SET former_secret = NULL WHERE former_secret IS NOT NULL AND former_until < now())
 			DELETE FROM webhook_deliveries WHERE created_at < $1 AND status <> 'PENDING'`, before)
 		return err

@@ -37,6 +37,17 @@ type position struct {
 	ID    string  `json:"i"`
 }
 
+// pageSize checks first for a page that is no list of stored rows.
+func pageSize(first *int, least, usual int) (int, error) {
+	if first == nil {
+		return usual, nil
+	}
+	if *first < least || *first > MaxPageSize {
+		return 0, fault.Input("first", "must be from %d to %d", least, MaxPageSize)
+	}
+	return *first, nil
+}
+
 func (t *table) window(q Query) (*window, error) {
 	w := &window{key: t.slots[t.Sorts[0]], descending: t.Descending, size: DefaultPageSize, backward: q.Last != nil}
 	if order := q.OrderBy.entries(); order != nil {

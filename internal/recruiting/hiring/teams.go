@@ -45,8 +45,11 @@ func seatDrafter(ctx context.Context, c store.Change[ats.Job]) error {
 }
 
 func announceJobSeat(ctx context.Context, c store.Change[ats.JobMember]) error {
+	if !c.Alters(ats.JobMemberField.Role) {
+		return nil
+	}
 	job, err := store.Get[ats.Job](ctx, store.Only(c.System, ats.JobField.Title), c.Row.JobID)
-	if err != nil || !c.Alters(ats.JobMemberField.Role) {
+	if err != nil {
 		return err
 	}
 	n := notifier{system: c.System, subjectType: "Job", subjectID: job.ID, jobID: job.ID}
