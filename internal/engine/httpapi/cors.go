@@ -41,10 +41,10 @@ func (c Config) corsRules() (*cors.Cors, error) {
 		AllowedOrigins: origins,
 		AllowedMethods: []string{http.MethodGet, http.MethodPost},
 		AllowedHeaders: append([]string{
-			"Accept", "Authorization", "Content-Type", "Content-Disposition", "X-Row-Count", c.Tenant.Header, RetryHeader, "Traceparent", "Tracestate",
+			"Accept", "Authorization", "Content-Type", "Content-Disposition", c.Tenant.Header, RetryHeader, "Traceparent", "Tracestate",
 			"Apollographql-Client-Name", "Apollographql-Client-Version", "Apollo-Require-Preflight", "Baggage", "Sentry-Trace",
 		}, headers...),
-		ExposedHeaders: []string{"Retry-After", "Content-Disposition"},
+		ExposedHeaders: []string{"Retry-After", "Content-Disposition", "X-Row-Count"},
 		MaxAge:         7200,
 	}), nil
 }

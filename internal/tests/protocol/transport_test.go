@@ -111,6 +111,8 @@ func TestOnlyListedOriginsAreLetIn(t *testing.T) {
 		return got == origin
 	}
 	equal(t, "a listed origin", allowed(open, "https://eu.app.example"), true)
+	equal(t, "the headers that it reads", post(t, open, vars{"query": jobCount}, "Origin: https://eu.app.example").Header.Get("Access-Control-Expose-Headers"),
+		"Retry-After, Content-Disposition, X-Row-Count")
 	equal(t, "another origin", allowed(open, "https://app.example.org"), false)
 	equal(t, "with no list", allowed(closed, "https://eu.app.example"), false)
 	equal(t, "the server's own pages", handshake(t, closed, http.Header{"Origin": {closed.URL}}), http.StatusSwitchingProtocols)
