@@ -4,7 +4,7 @@ import { dialog, press, row, test } from "./fixtures";
 import { inDays } from "./scene";
 
 test("two people on one interview overwrite nothing unseen", async ({ open, scene }) => {
-  const id = await scene.applicant(await scene.job("Cooper"), "Ansel Pryor");
+  const id = await scene.applicant(await scene.job("Fuller"), "Ansel Pryor");
   const page = await open("Quillstone recruiter", scene.at(`pipeline?application=${id}`));
   await expect(page.getByText("None yet.")).toBeVisible();
   const interview = await scene.interview(id, { locationOrLink: "Join at meet.example/abc-def." });

@@ -55,7 +55,7 @@ test("a notification leaves a form on a list's second page alone, even when its 
 }) => {
   const oldest = await scene.draft("Tanner oldest");
   await Promise.all(Array.from({ length: 26 }, (_, index) => scene.draft(`Tanner ${index}`)));
-  const published = await scene.job("Saddler");
+  const published = await scene.job("Cordwainer");
   const page = await open("Quillstone recruiter", scene.at("jobs?tab=drafts&q=Tanner"));
   await press(page, "Show more");
   await press(row(page, "Tanner oldest"), "Edit");
@@ -64,7 +64,7 @@ test("a notification leaves a form on a list's second page alone, even when its 
   await scene.moveJob(oldest, "PENDING_REVIEW");
   const refreshed = page.waitForResponse((reply) => /"Postings".*"after"/.test(reply.request().postData() ?? ""));
   await scene.inquiry(published, "Ebba Thorn");
-  await expect(page.getByText("There is a new inquiry for Saddler")).toBeVisible();
+  await expect(page.getByText("There is a new inquiry for Cordwainer")).toBeVisible();
   await refreshed;
   await expect(page.getByLabel("Description")).toHaveValue("Half a sentence");
   await press(page.getByRole("dialog"), "Close");

@@ -41,7 +41,7 @@ test("someone downloads their data, and a platform admin erases them", async ({ 
 });
 
 test("an employer's admin erases someone whom they added", async ({ open, scene }) => {
-  const input = { jobId: await scene.draft("Cooper"), fullName: "Tamsin Orde", email: "tamsin@mail.example" };
+  const input = { jobId: await scene.draft("Cutler"), fullName: "Tamsin Orde", email: "tamsin@mail.example" };
   const { id } = present((await scene.admin(AddApplicantDocument, { input })).addApplicant);
   const page = await open("Quillstone admin", scene.at(`pipeline?application=${id}`));
   const panel = dialog(page, "Application");
